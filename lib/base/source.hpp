@@ -27,6 +27,9 @@ struct Location {
     std::string_view line_text;
 };
 
+// Whether a byte of UTF-8 is the first of its character.
+constexpr bool starts_character(char byte) { return (static_cast<unsigned char>(byte) & 0xc0) != 0x80; }
+
 class Sources {
 public:
     // Returns the number that spans use for this text, which must be UTF-8.
@@ -44,6 +47,9 @@ private:
         std::string path;
         std::string text;
         std::vector<std::uint32_t> line_starts;
+        std::vector<std::uint32_t> block_characters;  // before each block of bytes, so that a long line costs no more
+
+        std::uint32_t characters_before(std::uint32_t offset) const;
     };
     std::deque<File> files_;
 };
