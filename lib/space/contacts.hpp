@@ -5,18 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "base/maths.hpp"
+#include "space/body.hpp"
+#include "space/body_tree.hpp"
 
 namespace cbp::space {
-
-struct Body {
-    Vec3 centre;
-    Vec3 half_size;  // of an axis-aligned box; a sphere's radius is its x
-    bool is_box = false;
-};
-
-// Just touching counts.
-bool touches(const Body& a, const Body& b);
 
 struct Contact {
     std::uint32_t seeker = 0;
@@ -27,10 +19,13 @@ struct Contact {
 class ContactFinder {
 public:
     // Appends each pair that touches, in no set order. Gives up and returns false once `contacts` exceeds `most`.
+    // A body that is in both lists touches itself. The search takes about half as long if the lists are equal.
     bool find(std::span<const Body> seekers, std::span<const Body> targets, std::vector<Contact>& contacts,
               std::size_t most);
 
 private:
+    BodyTree seeker_tree_;
+    BodyTree target_tree_;
 };
 
 }  // namespace cbp::space

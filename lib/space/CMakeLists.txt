@@ -1,0 +1,1 @@
+cbp_library(space PUBLIC cbp_base)
