@@ -37,7 +37,7 @@ struct Options {
 
     // Roughly the memory for events that wait for their partner. Past it, an entity's later events are only hashed,
     // which blurs its summary but never whether the traces match. Events still within the tolerance are always kept.
-    std::size_t backlog_bytes = std::size_t{8} << 20;
+    std::size_t backlog_bytes = std::size_t{16} << 20;
 };
 
 // Reads both to the end, and throws what they throw. Memory grows with the number of entities, not of events.
