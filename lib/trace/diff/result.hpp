@@ -42,6 +42,8 @@ struct Divergence {
     Pair events;
     Sides<std::vector<Line>> before;
     Sides<std::vector<Line>> after;
+
+    bool operator==(const Divergence&) const = default;
 };
 
 enum class Change : std::uint8_t {
