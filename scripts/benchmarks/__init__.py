@@ -1,0 +1,1 @@
+"""Whole-process benchmarks of cbp-sim; scripts/bench runs them."""
