@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS scenario_generator.cpp generator/*.cpp)
+add_library(scenario_generator STATIC ${sources})
+target_include_directories(scenario_generator PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+# Optimising it takes longer than running it.
+target_compile_options(scenario_generator PRIVATE -O0)
