@@ -34,13 +34,13 @@ void TextDecoder::decode(std::string_view text, Event& event) {
 }
 
 void TextDecoder::read_prefix(std::string_view text) {
-    const char* const end = text.data() + text.size();
-    const auto [stop, error] = std::from_chars(text.data(), end, prefix_.tick);
+    const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), prefix_.tick);
+    const std::size_t digits = stop - text.data();
     if (error == std::errc::result_out_of_range) throw Malformed("the tick is too large");
-    if (error != std::errc() || stop == end || *stop != ' ') {
+    if (error != std::errc() || !text.substr(digits).starts_with(' ')) {
         throw Malformed("expected `TICK SUBJECT KIND DETAIL`, with a whole number as the tick");
     }
-    prefix_.text.assign(text.data(), stop + 1);
+    prefix_.text = text.substr(0, digits + 1);
 }
 
 }  // namespace cbp::trace

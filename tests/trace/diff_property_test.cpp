@@ -38,7 +38,8 @@ public:
         case 4: lines.erase(lines.end() - std::min<std::size_t>(lines.size(), below(4)), lines.end()); break;
         default: delay({at, lines.end()}, subject_of(*at));
         }
-        std::ranges::stable_sort(lines, {}, &Line::tick);
+        for (std::size_t i = 0; i < lines.size(); ++i) lines[i].number = i;
+        std::ranges::sort(lines, {}, [](const Line& line) { return std::pair(line.tick, line.number); });
     }
 
     // Numbers the lines, with comments here and there.
