@@ -102,6 +102,8 @@ struct Scenario {
     std::vector<Watch> watches;
     std::vector<Goal> goals;
     Explore explore;
+
+    std::vector<std::string> sent_by_tests;  // commands; known only to the build without a test, for `lint`
 };
 
 }  // namespace cbp::model

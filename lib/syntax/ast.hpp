@@ -71,6 +71,7 @@ struct Expr {
     Operator op = Operator::add;
     std::vector<ExprPtr> parts;
     Selector selector;
+    std::size_t height = 1;  // of this tree; the parser keeps it within limits::expression_depth
 };
 
 // `path = value` in the brackets of `spawn` and `add`. The path is a name, or `Health.hp`.

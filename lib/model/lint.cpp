@@ -1,0 +1,13 @@
+#include "model/lint.hpp"
+
+#include "model/document.hpp"
+
+namespace cbp::model {
+
+void lint(const Scenario& scenario, Diagnostics& diagnostics) {
+    for (const Machine& machine : scenario.machines) lint_machine(machine, diagnostics);
+    for (const Dialogue& dialogue : scenario.dialogues) lint_dialogue(dialogue, diagnostics);
+    lint_commands(scenario, diagnostics);
+}
+
+}  // namespace cbp::model
