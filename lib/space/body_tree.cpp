@@ -16,6 +16,7 @@ constexpr std::array<double Vec3::*, 3> axes{&Vec3::x, &Vec3::y, &Vec3::z};
 constexpr int most_size_classes = 16;
 constexpr double size_class_ratio = 4;
 constexpr int most_bucket_bits = 16;
+constexpr std::uint32_t prefetch_distance = 24;
 // Places spread over many orders of magnitude shed few bodies a sort. Medians are slower but always halve.
 constexpr int most_nested_sorts = 6;
 
@@ -195,6 +196,12 @@ std::uint32_t BodyTree::split_at_median(Slots slots) {
 std::uint32_t BodyTree::add_leaf(Slots slots) {
     Bounds all;
     for (std::uint32_t slot = slots.begin; slot < slots.end; ++slot) {
+        // Leaves are made in the order of their slots, but their bodies lie all over memory.
+        if (slot + prefetch_distance < order_.size()) {
+            const Body& coming = bodies_[order_[slot + prefetch_distance]];
+            __builtin_prefetch(&coming.centre);
+            __builtin_prefetch(&coming.is_box);
+        }
         const Bounds one = generous_bounds(bodies_[order_[slot]]);
         bounds_[slot] = one;
         all.include(one);

@@ -94,7 +94,7 @@ class PathCache;
 // No path starts or ends in a solid cell.
 class PathFinder {
 public:
-    static constexpr std::size_t default_budget_bytes = std::size_t{64} << 20;
+    static constexpr std::size_t default_budget_bytes = std::size_t{128} << 20;
 
     // The grid must outlive it. The budget changes only the speed; the search in use is kept even if it is larger.
     explicit PathFinder(const Grid& grid, std::size_t budget_bytes = default_budget_bytes);

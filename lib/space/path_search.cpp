@@ -1,5 +1,6 @@
 #include "space/path_search.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/random.hpp"
@@ -15,12 +16,17 @@ PathSearch::PathSearch(const Grid& grid, Cell goal)
     distance_slot(goal) = 0;
 }
 
+std::uint32_t PathSearch::add_tile() {
+    const std::size_t start = distances_.size();
+    // Plain doubling would leave a search of the whole grid with up to twice the room that it needs.
+    if (start == distances_.capacity()) distances_.reserve(std::min(2 * start, (tile_starts_.size() + 1) * tile_cells));
+    distances_.resize(start + tile_cells, unreached);
+    return static_cast<std::uint32_t>(start);
+}
+
 inline std::uint32_t& PathSearch::distance_slot(Cell at) {
     std::uint32_t& start = tile_starts_[tile_of(at)];
-    if (start == 0) [[unlikely]] {
-        start = static_cast<std::uint32_t>(distances_.size());
-        distances_.resize(distances_.size() + tile_cells, unreached);
-    }
+    if (start == 0) start = add_tile();
     return distances_[start + place_in_tile(at)];
 }
 

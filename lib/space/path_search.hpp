@@ -34,6 +34,7 @@ private:
     static std::uint32_t place_in_tile(Cell at) {
         return static_cast<std::uint32_t>(at.z) % tile_side * tile_side + static_cast<std::uint32_t>(at.x) % tile_side;
     }
+    std::uint32_t add_tile();
     std::uint32_t& distance_slot(Cell at);
     void advance();
 

@@ -64,6 +64,7 @@ TEST(PathFinder, AgreesWithAWholeSearchWhateverItsBudget) {
         PathFinder paths(grid, std::array<std::size_t, 3>{0, 20'000, PathFinder::default_budget_bytes}[seed % 3]);
         std::vector<Vec3> goals(8);
         std::vector<SlowPaths> expected;
+        expected.reserve(goals.size());
         for (Vec3& goal : goals) expected.emplace_back(map, goal = map.point(dice));
         for (int i = 0; i < 100; ++i) {
             const int goal = dice.from_to(0, 7);
