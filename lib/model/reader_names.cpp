@@ -17,9 +17,10 @@ Name Reader::name(const YamlNode* node, std::string_view what) {
     if (node == nullptr) return {};
     const std::string& text = node->text();
     if (text.empty() || syntax::is_digit(text[0]) || syntax::word_end(text, 0) != text.size()) {
-        error(node->span, fmt::format("'{}' cannot be the name of {}", text, what),
-              text.find(',') != std::string::npos ? "several names go in brackets: [a, b]"
-                                                  : "a name is letters, digits and '_', and starts with a letter");
+        std::string hint = "a name is letters, digits and '_', and starts with a letter";
+        if (text.find(',') != std::string::npos) hint = "several names go in brackets: [a, b]";
+        if (text.find(':') != std::string::npos) hint = "put a space after the colon";
+        error(node->span, fmt::format("'{}' cannot be the name of {}", text, what), hint);
         return {};
     }
     if (text[0] == '_' && author(*node) == syntax::Author::user) {

@@ -46,18 +46,23 @@ Json described(Json schema, std::string_view description) {
 
 Json section_schema(const keys::Section& section) {
     Json schema = object();
-    schema["additionalProperties"] = false;
     for (const keys::Section* part = &section; part != nullptr; part = part->base) {
         for (const keys::Key& key : part->keys) {
             const std::string name(key.name);
             const Json property = described(shape_schema(key.shape), key.description);
             schema["properties"][name] = property;
             if (key.name == keys::percentile) schema["patternProperties"]["^p[1-9][0-9]?$"] = property;
-            // YAML 1.1 libraries read the key `on` as true.
-            if (key.name == "on") schema["patternProperties"]["^[Tt]rue$"] = property;
             if (key.required && key.name != "on") schema["required"].push_back(name);
         }
     }
+    if (section.find("on") == nullptr) {
+        schema["additionalProperties"] = false;
+        return schema;
+    }
+    // YAML 1.1 libraries read the key `on` as true, which only a list of names can allow.
+    Json names = Json::array({true, "true"});
+    for (const keys::Key& key : section.keys) names.push_back(key.name);
+    schema["propertyNames"]["enum"] = std::move(names);
     return schema;
 }
 

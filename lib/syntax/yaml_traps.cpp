@@ -54,7 +54,8 @@ std::size_t intended_end(std::string_view line, std::size_t begin) {
         // An apostrophe within a word opens nothing.
         if (is_one_of(c, "'\"") && at > begin && is_one_of(line[at - 1], " (,=")) {
             at = line.find(c, at + 1);
-            if (at == npos) return npos;
+            // In `{say: Get 'em, do: log 'go'}` the second quote opens a text, and closes none.
+            if (at == npos || (line[at - 1] == ' ' && word_end(line, at + 1) > at + 1)) return npos;
         } else if (is_one_of(c, "([{")) {
             ++depth;
         } else if (depth == 0 && is_one_of(c, ",]}")) {
@@ -91,7 +92,9 @@ std::optional<Span> troubled_flow_item(std::uint32_t file, std::string_view line
 // The value on the line that starts at `at`, or the item of it, that needs quotes.
 std::optional<Span> troubled_value(std::uint32_t file, std::string_view line, std::size_t at) {
     while (at < line.size() && (line[at] == ' ' || line.substr(at, 2) == "- ")) ++at;
-    if (const std::size_t colon = line.find(": ", at); colon < line.find_first_of("'\"{[", at)) at = colon + 2;
+    const std::size_t colon = line.find(": ", at);
+    const bool has_key = colon < line.find_first_of("'\"{[", at);
+    if (has_key) at = colon + 2;
     while (at < line.size() && line[at] == ' ') ++at;
     const std::size_t end = trimmed_end(line, at, std::min(line.find(" # ", at), line.size()));
     if (at >= end) return std::nullopt;
@@ -100,7 +103,7 @@ std::optional<Span> troubled_value(std::uint32_t file, std::string_view line, st
     const bool has_colon = value.find(": ") != npos;
     bool troubled = false;
     if (value.front() == '{' || value.front() == '[') {
-        const bool holes = value.front() == '{' && !has_colon;
+        const bool holes = value.front() == '{' && !has_colon && value.find('}') + 1 < value.size();
         if (!holes && is_one_of(value.back(), "]},")) return troubled_flow_item(file, line, at);
         troubled = value.find(value.front() == '{' ? '}' : ']') != npos;
     } else if (is_one_of(value.front(), "'\"")) {
@@ -108,7 +111,8 @@ std::optional<Span> troubled_value(std::uint32_t file, std::string_view line, st
     } else if (is_one_of(value.front(), "*&|>")) {
         troubled = word_end(value, 1) < value.size() && value.size() > 2;
     } else {
-        troubled = has_colon || is_one_of(value.front(), "!%@`") || (value.back() == ':' && value.find(' ') != npos);
+        troubled = has_colon || is_one_of(value.front(), "!%@`") || value.starts_with("- ") ||
+                   (value.back() == ':' && (has_key || value.find(' ') != npos));
     }
     return troubled ? std::optional(part(file, at, end)) : std::nullopt;
 }
