@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <tuple>
 
 #include "base/limits.hpp"
 
@@ -109,19 +110,20 @@ void Diagnostics::warning(Span span, std::string message, std::string hint) {
 }
 
 std::vector<Diagnostic> Diagnostics::sorted() const {
-    std::vector<Diagnostic> result = list_;
-    const auto place = [](const Diagnostic& d) { return std::pair(d.span.file, d.span.begin); };
-    std::ranges::stable_sort(result, {}, place);
-    if (result.size() <= limits::diagnostics) return result;
-
+    const auto place = [&](std::size_t i) { return std::tuple(list_[i].span.file, list_[i].span.begin, i); };
+    const std::size_t shown = std::min(list_.size(), limits::diagnostics);
+    std::vector<std::size_t> order(list_.size());
+    std::iota(order.begin(), order.end(), 0);
     // Warnings must not crowd out the errors.
-    std::ranges::stable_sort(result, {}, &Diagnostic::severity);
-    Diagnostic rest{result[limits::diagnostics].severity,
-                    {},
-                    fmt::format("{} more not shown", result.size() - limits::diagnostics)};
-    result.resize(limits::diagnostics);
-    std::ranges::stable_sort(result, {}, place);
-    result.push_back(std::move(rest));
+    std::ranges::sort(order, {}, [&](std::size_t i) { return std::pair(list_[i].severity, place(i)); });
+    std::ranges::sort(std::span(order).first(shown), {}, place);
+
+    std::vector<Diagnostic> result;
+    result.reserve(shown + 1);
+    for (std::size_t i = 0; i < shown; ++i) result.push_back(list_[order[i]]);
+    if (shown < list_.size()) {
+        result.push_back({list_[order[shown]].severity, {}, fmt::format("{} more not shown", list_.size() - shown)});
+    }
     return result;
 }
 

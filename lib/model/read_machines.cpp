@@ -120,7 +120,7 @@ private:
             }
         }
         // In this order, if any two states clash then two neighbours do.
-        std::ranges::stable_sort(targets, {}, [&](int state) { return extent(state); });
+        std::ranges::sort(targets, {}, [&](int state) { return std::pair(extent(state), state); });
         for (std::size_t i = 1; i < targets.size(); ++i) {
             if (can_be_active_together(extent(targets[i - 1]), extent(targets[i]))) continue;
             loader_.error(

@@ -56,6 +56,7 @@ Scene read_scene(Loader& loader, const Name& name, const YamlNode& node, const N
 // A tag exists once anything has it, so these names can be checked only when all is read.
 void check_collider_kinds(Loader& loader) {
     std::vector<const Blueprint*> blueprints;
+    blueprints.reserve(loader.scenario.prefabs.size() + loader.scenario.entities.size());
     for (const Prefab& prefab : loader.scenario.prefabs) blueprints.push_back(&prefab.blueprint);
     for (const Entity& entity : loader.scenario.entities) blueprints.push_back(&entity.blueprint);
     for (const Scene& scene : loader.scenario.scenes) {
