@@ -15,6 +15,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 # Fusing a multiply with an add changes results from one CPU to the next.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing-field-initializers)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # These misfire inside std::string and fmt (GCC bug 105329).
+    add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+endif()
 if(CBP_WERROR)
     add_compile_options(-Werror)
 endif()
@@ -27,9 +31,7 @@ find_package(PkgConfig REQUIRED)
 find_package(fmt REQUIRED)
 
 add_subdirectory(lib)
-if(EXISTS ${PROJECT_SOURCE_DIR}/app/CMakeLists.txt)
-    add_subdirectory(app)
-endif()
+add_subdirectory(app)
 if(CBP_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

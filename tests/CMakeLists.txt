@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 
+add_subdirectory(support)
+add_subdirectory(cli)
+
 # One test program for each folder that is named after a layer.
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(layer ${folders})
@@ -10,7 +13,7 @@ foreach(layer ${folders})
         target_compile_definitions(${layer}_tests PRIVATE CBP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
         # Optimising test bodies takes longer than running them.
         target_compile_options(${layer}_tests PRIVATE -O0)
-        target_link_libraries(${layer}_tests PRIVATE cbp_${layer} GTest::gmock_main)
+        target_link_libraries(${layer}_tests PRIVATE cbp_${layer} scenario_generator GTest::gmock_main)
         add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
     endif()
 endforeach()

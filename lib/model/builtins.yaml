@@ -35,7 +35,6 @@ Collider:
     radius: 0.5
     box: [0, 0, 0]
     sensor: false
-    _is_box: false
     _with: 0
     _touch: 0
     _leave: 0
@@ -101,6 +100,7 @@ MeshFilter:
     triangles: 0
     bounds_min: [0, 0, 0]
     bounds_max: [0, 0, 0]
+    _asset: -1
 
 Camera:
   fields:

@@ -100,9 +100,9 @@ void find_sent_commands(const YamlNode& node, std::vector<std::string>& commands
 }  // namespace
 
 std::optional<Document> Document::read(const std::string& path, const std::optional<std::string>& text,
-                                       Sources& sources, Diagnostics& diagnostics) {
+                                       Sources& sources, Diagnostics& diagnostics, const ReadFile& read_file) {
     Reader reader(sources, diagnostics);
-    std::optional<FileSet> set = read_files(path, text, reader);
+    std::optional<FileSet> set = read_files(path, text, read_file, reader);
     if (!set) return std::nullopt;
     if (const YamlNode& root = *set->files.back().tree->root; !root.is_map()) {
         if (root.is_null())

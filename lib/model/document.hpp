@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "base/diagnostics.hpp"
+#include "base/read_file.hpp"
 #include "model/scenario.hpp"
 
 namespace cbp::model {
@@ -31,7 +32,8 @@ public:
     // Reads `path`, or takes `text` in place of its contents, and then the includes. Whatever is wrong is reported;
     // the result is empty only if there is nothing to go on with.
     static std::optional<Document> read(const std::string& path, const std::optional<std::string>& text,
-                                        Sources& sources, Diagnostics& diagnostics);
+                                        Sources& sources, Diagnostics& diagnostics,
+                                        const ReadFile& read_file = read_from_disk);
 
     const std::vector<Test>& tests() const;
 

@@ -86,8 +86,8 @@ struct Blueprint {
     Name prefab;              // the one named by `prefab:`; for a prefab, itself
     std::vector<Name> kinds;  // that prefab, those that it extends, and all tags; no repeats
     std::vector<Variable> vars;
-    std::vector<Attachment> components;  // with an implied Transform added
-    std::vector<int> machines;           // in Scenario::machines; no repeats
+    std::vector<Attachment> components;              // with an implied Transform added
+    std::vector<int> machines;                       // in Scenario::machines; no repeats
     std::vector<std::shared_ptr<const Block>> init;  // the base prefab's first
     std::vector<std::shared_ptr<const Reaction>> reactions;
 };

@@ -1,8 +1,6 @@
 #include "model/file_set.hpp"
 
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <map>
 
 #include "syntax/encoding.hpp"
@@ -21,7 +19,7 @@ std::string file_key(const std::string& path) {
 
 class FileWalker {
 public:
-    explicit FileWalker(Reader& reader) : reader_(reader) {}
+    FileWalker(Reader& reader, const ReadFile& read) : reader_(reader), read_(read) {}
 
     std::optional<FileSet> walk(const std::string& path, const std::optional<std::string>& text) {
         visit(path, text, {});
@@ -36,36 +34,14 @@ private:
         return std::nullopt;
     }
 
-    std::nullopt_t refuse_size(const std::string& path, Span named_at) {
-        return refuse(path, named_at, fmt::format("it is larger than {} MiB", limits::file_bytes >> 20));
-    }
-
-    // Every file is read here.
-    std::optional<std::string> read_file(const std::string& path, Span named_at) {
-        std::error_code failure;
-        const fs::file_status status = fs::status(path, failure);
-        if (status.type() == fs::file_type::not_found) return refuse(path, named_at, "there is no such file");
-        if (failure) return refuse(path, named_at, failure.message());
-        if (fs::is_directory(status)) return refuse(path, named_at, "it is a directory");
-        // Opening a pipe could block for ever, and a device may have no end.
-        if (!fs::is_regular_file(status)) return refuse(path, named_at, "it is not a regular file");
-        const std::uintmax_t size = fs::file_size(path, failure);
-        if (failure) return refuse(path, named_at, failure.message());
-        if (size > limits::file_bytes) return refuse_size(path, named_at);
-
-        std::ifstream stream(path, std::ios::binary);
-        std::string bytes(size, '\0');
-        if (stream) stream.read(bytes.data(), static_cast<std::streamsize>(size));
-        if (!stream.is_open() || stream.bad()) return refuse(path, named_at, std::generic_category().message(errno));
-        bytes.resize(stream.gcount());
-        return bytes;
-    }
-
     std::optional<std::uint32_t> add(const std::string& path, const std::optional<std::string>& text, Span named_at) {
-        if (text && text->size() > limits::file_bytes) return refuse_size(path, named_at);
-        std::optional<std::string> bytes = text ? text : read_file(path, named_at);
-        if (!bytes) return std::nullopt;
-        return syntax::add_source(path, std::move(*bytes), reader_.sources(), reader_.diagnostics());
+        if (text && text->size() > limits::file_bytes) {
+            return refuse(path, named_at, fmt::format("it is larger than {} MiB", limits::file_bytes >> 20));
+        }
+        auto bytes = text ? *text : read_(path);
+        if (const auto* failure = std::get_if<LoadError>(&bytes)) return refuse(path, named_at, failure->message);
+        return syntax::add_source(path, std::get<std::string>(std::move(bytes)), reader_.sources(),
+                                  reader_.diagnostics());
     }
 
     // Gives the file's source, or 0.
@@ -100,6 +76,7 @@ private:
     }
 
     Reader& reader_;
+    const ReadFile& read_;
     FileSet set_;
     std::map<std::string, std::uint32_t> seen_;
     std::uint32_t first_source_ = 0;
@@ -113,8 +90,9 @@ bool FileSet::includes(std::uint32_t includer, std::uint32_t included) const {
     return reach[includer - first][included - first];
 }
 
-std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, Reader& reader) {
-    return FileWalker(reader).walk(path, text);
+std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, const ReadFile& read,
+                                  Reader& reader) {
+    return FileWalker(reader, read).walk(path, text);
 }
 
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path) {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/limits.hpp"
+#include "base/read_file.hpp"
 #include "model/reader.hpp"
 
 namespace cbp::model {
@@ -27,7 +27,8 @@ struct FileSet {
 };
 
 // Nothing if any of the files could not be read as YAML: what is missing would only cause more errors.
-std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, Reader& reader);
+std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, const ReadFile& read,
+                                  Reader& reader);
 
 // `path` as seen from the folder of the source that names it.
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path);

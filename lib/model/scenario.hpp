@@ -80,7 +80,7 @@ struct Scene {
 struct Scenario {
     std::string name;
     std::string description;
-    Span span;  // the start of the main file
+    Span span;                            // the start of the main file
     ExprPtr rate, seed, duration, until;  // null for the default
 
     std::vector<Param> params;

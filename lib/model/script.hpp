@@ -25,12 +25,12 @@ struct Expectation {
     enum class Kind { always, never, finally, eventually, at, whenever, sequence, event, trace };
 
     Kind kind = Kind::always;
-    Span span;          // of the whole item
-    std::string text;   // the item on one line, for quoting: `always: world.fuel >= 0`
-    ExprPtr condition;  // of the kinds up to `whenever`; for `at`, its `check`
-    ExprPtr then;       // whenever
-    ExprPtr time;       // `at`, `by` or `within`; null if absent
-    Name scene;         // `in`
+    Span span;                   // of the whole item
+    std::string text;            // the item on one line, for quoting: `always: world.fuel >= 0`
+    ExprPtr condition;           // of the kinds up to `whenever`; for `at`, its `check`
+    ExprPtr then;                // whenever
+    ExprPtr time;                // `at`, `by` or `within`; null if absent
+    Name scene;                  // `in`
     std::vector<Name> patterns;  // sequence, event, and a trace's `only`
     ExprPtr min, max;            // event; `count` sets both; both null means at least one
     std::string golden;          // trace: its path, joined to the folder of the file that names it

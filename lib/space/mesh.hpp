@@ -3,12 +3,11 @@
 
 #include <array>
 #include <cstdint>
-#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
 
-#include "base/limits.hpp"
+#include "base/read_file.hpp"
 #include "space/bounds.hpp"
 
 namespace cbp::space {
@@ -27,13 +26,6 @@ struct Mesh {
     std::size_t vertex_count() const { return positions.size(); }
     std::size_t triangle_count() const { return triangles.size(); }
 };
-
-struct LoadError {
-    std::string message;
-};
-
-// Gives a file's bytes, or a reason such as "no such file". It need read no more than Mesh::most_bytes + 1.
-using ReadFile = std::function<std::variant<std::string, LoadError>(const std::string& path)>;
 
 // The extension decides the format. `read` is asked for `path` and for the buffers of a glTF, never for materials or
 // images. A buffer's path is the one in the file, joined to the folder of `path`: it may be absolute or contain `..`.

@@ -47,20 +47,20 @@ enum class Operator {
 
 struct Expr {
     enum class Kind {
-        invalid,      // did not parse, and an error says so
-        number,       // `number`; a duration is in seconds
-        ticks,        // `number` ticks
-        boolean,      // `number` is 0 or 1
-        none,         //
-        text,         // `name.text`, with no holes
-        format,       // text with `{holes}`: `parts` are joined, the words between holes being `text`s
-        name,         // `name`; `grunt#2` is one name
-        field,        // parts[0].name
-        index,        // parts[0][parts[1]]
-        call,         // name(parts...); `[x, y, z]` in YAML is a call of `vec`
-        fold,         // name(selector) or name(parts[0] for selector): count any nearest sum mean lowest highest best pick
-        unary,        // op parts[0]
-        binary,       // parts[0] op parts[1]
+        invalid,  // did not parse, and an error says so
+        number,   // `number`; a duration is in seconds
+        ticks,    // `number` ticks
+        boolean,  // `number` is 0 or 1
+        none,     //
+        text,     // `name.text`, with no holes
+        format,   // text with `{holes}`: `parts` are joined, the words between holes being `text`s
+        name,     // `name`; `grunt#2` is one name
+        field,    // parts[0].name
+        index,    // parts[0][parts[1]]
+        call,     // name(parts...); `[x, y, z]` in YAML is a call of `vec`
+        fold,     // name(selector) or name(parts[0] for selector): count any nearest sum mean lowest highest best pick
+        unary,    // op parts[0]
+        binary,   // parts[0] op parts[1]
         conditional,  // parts[0] if parts[1] else parts[2]
     };
 

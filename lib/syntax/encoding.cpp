@@ -100,6 +100,8 @@ std::u32string code_points(std::string_view text) {
     return result;
 }
 
+std::string to_utf8(char32_t character) { return utf8::utf32to8(std::u32string(1, character)); }
+
 std::size_t character_bytes(std::string_view text, std::size_t at) {
     std::size_t end = at + 1;
     while (end < text.size() && !starts_character(text[end])) ++end;

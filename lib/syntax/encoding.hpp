@@ -19,6 +19,7 @@ bool is_utf8(std::string_view text);
 
 // The rest take valid UTF-8.
 std::u32string code_points(std::string_view text);
+std::string to_utf8(char32_t character);
 std::size_t character_bytes(std::string_view text, std::size_t at);
 
 // Where the run of letters, digits and `_` that starts at `at` ends. Letters of any script count.

@@ -1,0 +1,11 @@
+// Each command is in the file of its name.
+#pragma once
+
+#include "command_line.hpp"
+
+namespace cbp::app {
+
+void add_run(CommandLine& line);
+void add_check(CommandLine& line);
+
+}  // namespace cbp::app

@@ -1,0 +1,1 @@
+cbp_library(compile PUBLIC cbp_model cbp_program)

@@ -1,0 +1,124 @@
+// Joins an instruction with the one that uses its result, so that the values never leave the CPU's registers.
+#include <algorithm>
+
+#include "compile/code/node.hpp"
+
+namespace cbp::compile {
+namespace {
+
+// A vec's three parts put related instructions a few apart.
+constexpr std::size_t farthest = 8;
+
+// Code that runs alone may reach one column both as its own and by the entity's name.
+bool may_alias(Operand a, Operand b) { return a.is_stored() ? b.is_stored() && a.index == b.index : a == b; }
+
+bool reads(const Instruction& in, Operand operand) {
+    bool found = false;
+    for_each_use(in, [&](Operand used) { found |= may_alias(used, operand); });
+    return found;
+}
+
+bool is_simple(const Instruction& in) { return !has_body(in.op) && !goes_by_lane(in.op) && in.op != Op::keep; }
+
+class Fusion {
+public:
+    Fusion(Code& done, const std::vector<Id>& uses) : done_(done), uses_(uses) {}
+
+    // Appends `node` to the code, or makes it part of an instruction that is there.
+    void append(Node node) {
+        Instruction& in = node.in;
+        if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
+        if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
+        if (in.op == Op::set_small) drop_overwritten(in);
+        if (in.op == Op::move && retarget(in)) return;
+        done_.push_back(std::move(node));
+    }
+
+private:
+    // The last instruction that `wanted` accepts, if `passable` accepts all those after it.
+    template <class Wanted, class Passable>
+    Code::iterator look_back(Wanted wanted, Passable passable) {
+        for (auto node = done_.end(); node != done_.begin() && done_.end() - node < std::ptrdiff_t{farthest};) {
+            --node;
+            if (wanted(node->in)) return node;
+            if (!passable(node->in)) break;
+        }
+        return done_.end();
+    }
+
+    // The `op` that makes `result` for `user` alone, if it can be moved down to it.
+    Code::iterator movable_source(Operand result, Op op, const Instruction& user) {
+        if (result.place != Operand::Place::word || uses_[result.index] != 1) return done_.end();
+        // Faults must keep their order, so one may only pass those that give the same message.
+        const auto source =
+            look_back([&](const Instruction& in) { return in.out == result; },
+                      [&](const Instruction& in) {
+                          return is_simple(in) && (is_pure(in.op) || is_pure(op) || in.site == user.site);
+                      });
+        if (source == done_.end() || source->in.op != op || source->in.masked) return done_.end();
+        const bool changed = std::any_of(source + 1, done_.end(), [&](const Node& between) {
+            return between.in.out && reads(source->in, between.in.out);
+        });
+        return changed || (!is_pure(op) && source->in.site != user.site) ? done_.end() : source;
+    }
+
+    bool take_product(Instruction& in, Operand product, Operand other) {
+        const auto source = movable_source(product, Op::multiply, in);
+        if (source == done_.end()) return false;
+        in.op = Op::add_product;
+        in.a = other;
+        in.b = source->in.a;
+        in.c = source->in.b;
+        done_.erase(source);
+        return true;
+    }
+
+    void take_absolute(Instruction& in) {
+        constexpr int distance = static_cast<int>(Op::abs_less) - static_cast<int>(Op::less);
+        const auto source = movable_source(in.a, Op::abs, in);
+        if (source == done_.end()) return;
+        in.op = static_cast<Op>(static_cast<int>(in.op) + distance);
+        in.a = source->in.a;
+        done_.erase(source);
+    }
+
+    void drop_overwritten(const Instruction& in) {
+        const auto earlier =
+            look_back([&](const Instruction& other) { return other.op == Op::set_small && other.out == in.out; },
+                      [&](const Instruction& other) {
+                          return (is_simple(other) || other.op == Op::emit) && !reads(other, in.out);
+                      });
+        if (earlier != done_.end()) done_.erase(earlier);
+    }
+
+    // Arithmetic writes straight to where its result is moved.
+    bool retarget(const Instruction& move) {
+        if (move.a.place != Operand::Place::word || uses_[move.a.index] != 1 || !move.masked) return false;
+        const auto source = look_back([&](const Instruction& in) { return in.out == move.a; },
+                                      [&](const Instruction& in) {
+                                          return is_simple(in) && !reads(in, move.out) && !may_alias(in.out, move.out);
+                                      });
+        if (source == done_.end() || !program::is_arithmetic(source->in.op) || source->in.masked) return false;
+        source->in.out = move.out;
+        source->in.masked = true;
+        return true;
+    }
+
+    Code& done_;
+    const std::vector<Id>& uses_;
+};
+
+}  // namespace
+
+void fuse(Code& code, const std::vector<Id>& uses) {
+    Code done;
+    done.reserve(code.size());
+    Fusion fusion(done, uses);
+    for (Node& node : code) {
+        fuse(node.body, uses);
+        fusion.append(std::move(node));
+    }
+    code = std::move(done);
+}
+
+}  // namespace cbp::compile

@@ -1,0 +1,55 @@
+// Code while it is being built: a tree, with a fresh register for every result.
+#pragma once
+
+#include <vector>
+
+#include "program/program.hpp"
+
+namespace cbp::compile {
+
+using program::Id;
+using program::Instruction;
+using program::no_id;
+using program::Op;
+using program::Operand;
+
+struct Node;
+using Code = std::vector<Node>;
+
+struct Node {
+    Instruction in;
+    Code body;
+};
+
+// These take an Instruction, const or not.
+template <class In, class Visit>
+void for_each_use(In& in, Visit visit) {
+    for (auto* operand : {&in.a, &in.b, &in.c}) {
+        if (*operand) visit(*operand);
+    }
+    for (auto& operand : in.inputs) {
+        if (operand) visit(operand);
+    }
+}
+
+template <class In, class Visit>
+void for_each_result(In& in, Visit visit) {
+    if (in.out) visit(in.out);
+    for (auto& operand : in.outputs) visit(operand);
+}
+
+inline bool is_pure(Op op) { return (program::traits(op) & program::pure) != 0; }
+inline bool goes_by_lane(Op op) { return (program::traits(op) & program::by_lane) != 0; }
+inline bool has_body(Op op) { return (program::traits(op) & program::has_body) != 0; }
+
+// How often each register is read.
+std::vector<Id> count_uses(const Code& code, Id registers);
+
+// tidy.cpp: drops results that nothing reads, and bodies with nothing in them.
+void remove_dead_code(Code& code, std::vector<Id>& uses);
+// fuse.cpp
+void fuse(Code& code, const std::vector<Id>& uses);
+// assemble.cpp: flattens the tree, and gives registers whose lives do not overlap one place.
+void assemble(Code code, Id registers, program::Block& block);
+
+}  // namespace cbp::compile

@@ -1,0 +1,68 @@
+#include <algorithm>
+
+#include "compile/code/node.hpp"
+
+namespace cbp::compile {
+namespace {
+
+void add_uses(const Code& code, std::vector<Id>& uses) {
+    for (const Node& node : code) {
+        for_each_use(node.in, [&](Operand operand) {
+            if (operand.is_register()) ++uses[operand.index];
+        });
+        add_uses(node.body, uses);
+    }
+}
+
+bool is_dead(const Node& node, const std::vector<Id>& uses) {
+    if (has_body(node.in.op)) return node.body.empty() && node.in.op != Op::query;
+    bool needed = !is_pure(node.in.op);
+    for_each_result(node.in, [&](Operand result) { needed |= !result.is_register() || uses[result.index] != 0; });
+    return !needed;
+}
+
+// What follows it never runs.
+Code::iterator find_leave(Code& code) {
+    return std::ranges::find_if(code, [](const Node& node) { return node.in.op == Op::leave; });
+}
+
+// Lanes that reach the end of a scope leave it anyway.
+void drop_last_leave(Code& code) {
+    if (code.empty()) return;
+    Node& last = code.back();
+    if (const auto leave = find_leave(code); leave != code.end()) {
+        code.erase(leave, code.end());
+    } else if (last.in.op == Op::branch) {
+        drop_last_leave(last.body);
+    } else if (last.in.op == Op::dispatch) {
+        for (Node& arm : last.body) drop_last_leave(arm.body);
+    }
+}
+
+}  // namespace
+
+std::vector<Id> count_uses(const Code& code, Id registers) {
+    std::vector<Id> uses(registers);
+    add_uses(code, uses);
+    return uses;
+}
+
+void remove_dead_code(Code& code, std::vector<Id>& uses) {
+    if (const auto leave = find_leave(code); leave != code.end()) code.erase(leave + 1, code.end());
+    auto kept = code.rbegin();
+    for (auto node = code.rbegin(); node != code.rend(); ++node) {
+        if (node->in.op == Op::scope) drop_last_leave(node->body);
+        remove_dead_code(node->body, uses);
+        if (is_dead(*node, uses)) {
+            for_each_use(node->in, [&](Operand operand) {
+                if (operand.is_register()) --uses[operand.index];
+            });
+            continue;
+        }
+        if (kept != node) *kept = std::move(*node);
+        ++kept;
+    }
+    code.erase(code.begin(), kept.base());
+}
+
+}  // namespace cbp::compile

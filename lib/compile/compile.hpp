@@ -1,0 +1,40 @@
+// From a scenario's model to a program.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostics.hpp"
+#include "base/read_file.hpp"
+#include "model/scenario.hpp"
+#include "program/program.hpp"
+
+namespace cbp::compile {
+
+// The optimisations. None can change a trace or a hash.
+struct Passes {
+    bool constant_fields = true;   // what nothing assigns needs no column
+    bool own_tables = true;        // a lone named entity gets a table, so reading it takes no look-up
+    bool fusion = true;            // pairs of instructions become one
+    bool neighbourhoods = true;    // spatial indexes, and skipping searches that can find nothing
+    bool independent_rows = true;  // many ticks on one batch
+
+    static Passes none() { return {false, false, false, false, false}; }
+};
+
+struct Options {
+    bool traces = true;     // if not, the program makes no events unless an expectation or a metric reads them
+    bool coverage = false;  // counts Program::probes
+    bool explains = false;  // gives verdicts on request
+    Passes passes;
+    // Number params that each world is given a value for. It is an error if one decides a `count`, `rate` or the like.
+    std::vector<std::string> varying;
+    ReadFile read_file = read_from_disk;  // for meshes
+};
+
+// Reports every error that it finds, in code that never runs too. Gives nothing if `diagnostics` then has any.
+std::optional<program::Program> compile(const model::Scenario& scenario, const Options& options, const Sources& sources,
+                                        Diagnostics& diagnostics);
+
+}  // namespace cbp::compile

@@ -1,0 +1,91 @@
+#include "compile/passes/passes.hpp"
+
+namespace cbp::compile {
+
+using program::Program;
+using program::Step;
+
+void Access::add_field(const Program& program, Id field, bool writes) {
+    if (!fields_.emplace(field, writes).second) return;
+    for (const program::Field::Place& place : program.fields[field].places) {
+        if (!writes && !place.guard.always()) read_through_entities.emplace(place.table, place.guard.column);
+        for (const Operand word : place.words) {
+            if (word.place == Operand::Place::column)
+                (writes ? written : read_through_entities).emplace(place.table, word.index);
+        }
+    }
+}
+
+void Access::add_block(const Program& program, Id id) {
+    if (id == no_id || !blocks.insert(id).second) return;
+    const program::Block& block = program.blocks[id];
+    for (const Instruction& in : block.code) {
+        for_each_result(in, [&](Operand out) {
+            if (out.is_stored())
+                written.emplace(out.place == Operand::Place::shared ? out.table : block.table, out.index);
+        });
+        for_each_use(in, [&](Operand used) {
+            if (used.place == Operand::Place::shared && used.table != program::world_table)
+                read_through_entities.emplace(used.table, used.index);
+        });
+        if (in.op == Op::call) add_block(program, in.id);
+        if (in.op == Op::read || in.op == Op::is || in.op == Op::has || in.op == Op::write)
+            add_field(program, in.id, in.op == Op::write);
+        if (in.op == Op::query && program.queries[in.id].position != no_id)
+            add_field(program, program.queries[in.id].position, false);
+    }
+}
+
+void Access::add_step(const Program& program, const Step& step) {
+    for (const Step::Entry& entry : step.entries) {
+        add_block(program, entry.block);
+        if (entry.mailbox == no_id) continue;
+        const program::Shape& shape = program.shapes[entry.table];
+        const Id part = program.mailboxes[entry.mailbox].part;
+        if (part == no_id) {
+            for (const program::Handler& handler : shape.handlers) add_block(program, handler.block);
+        } else {
+            for (const Id block : shape.parts[part].commands) add_block(program, block);
+        }
+    }
+}
+
+void add_shadows(Pools& pools) {
+    Program& program = pools.program;
+    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
+    for (Step& step : program.components) steps.push_back(&step);
+    std::map<Column, Id> copies;
+    for (Step* step : steps) {
+        Access access;
+        access.add_step(program, *step);
+        for (const auto& [table, column] : access.written) {
+            if (!access.read_through_entities.contains({table, column})) continue;
+            const auto [copy, is_new] = copies.try_emplace({table, column});
+            if (is_new) copy->second = pools.add_column(table, program.shapes[table].columns[column]);
+            step->shadows.push_back({table, column, copy->second});
+        }
+    }
+}
+
+bool rows_are_independent(const Program& program) {
+    if (!program.scenes.empty() || !program.input.empty() || !program.controllers.entries.empty() ||
+        program.can_pause || program.scenery.on_screen_is_read) {
+        return false;
+    }
+    // Only what runs every tick counts: the engine waits until no command is queued.
+    Access access;
+    for (const Step::Entry& entry : program.update.entries) access.add_block(program, entry.block);
+    for (const Step& step : program.components) {
+        if (step.native != Step::Native::none) return false;
+        for (const Step::Entry& entry : step.entries) access.add_block(program, entry.block);
+    }
+    const auto reaches_out = [&](const Instruction& in) {
+        return (in.op == Op::emit && !program.sites[in.site].is_fault()) || in.op == Op::format ||
+               (in.op == Op::query && program.queries[in.id].kind != no_id);
+    };
+    return access.read_through_entities.empty() && std::ranges::none_of(access.blocks, [&](Id block) {
+               return std::ranges::any_of(program.blocks[block].code, reaches_out);
+           });
+}
+
+}  // namespace cbp::compile

@@ -1,0 +1,117 @@
+// Gives selectors that measure distance a spatial index, and finds those whose searches can often be skipped.
+#include <span>
+
+#include "compile/passes/passes.hpp"
+
+namespace cbp::compile {
+namespace {
+
+using program::Program;
+using program::Query;
+
+class QueryAnalysis {
+public:
+    explicit QueryAnalysis(Pools& pools) : pools_(pools), program_(pools.program) {
+        for (Id block = 0; block < program_.blocks.size(); ++block) {
+            if (!program_.blocks[block].creates) changing_.add_block(program_, block);
+        }
+        // The engine writes these itself, and an `add` gives a component new values.
+        for (const program::Change& change : program_.changes) changing_.add_block(program_, change.values);
+        for (const program::RendererPart& renderer : program_.scenery.renderers)
+            changing_.written.emplace(renderer.table, renderer.on_screen.index);
+        for (const Id table : program_.talker_tables) {
+            for (Id column = 0; column < program_.shapes[table].columns.size(); ++column)
+                changing_.written.emplace(table, column);
+        }
+    }
+
+    void run() {
+        for (const program::Block& block : program_.blocks) {
+            for (const Instruction& in : block.code) {
+                if (in.op == Op::query) analyse(block, in);
+            }
+        }
+    }
+
+private:
+    // Whether every entity of the kind always has the field, and whether its value is also fixed.
+    struct Presence {
+        bool always = true;
+        bool fixed = true;
+    };
+    Presence presence(Id field, Id kind) {
+        const auto [known, is_new] = presences_.try_emplace({field, kind});
+        Presence& result = known->second;
+        if (!is_new) return result;
+        const std::vector<program::Field::Place>& places = program_.fields[field].places;
+        for (const Id table : program_.kinds[kind].tables) {
+            const auto place = std::ranges::lower_bound(places, table, {}, &program::Field::Place::table);
+            const bool has_it = place != places.end() && place->table == table;
+            result.always &= has_it && place->guard.always();
+            result.fixed &= !has_it || (place->guard.always() && std::ranges::all_of(place->words, [&](Operand word) {
+                                            return is_fixed(table, word);
+                                        }));
+        }
+        return result;
+    }
+
+    bool is_fixed(Id table, Operand word) const {
+        return word.is_constant() ||
+               (word.place == Operand::Place::column && !changing_.written.contains({table, word.index}));
+    }
+
+    bool cannot_fault(const Instruction& in, const Instruction& query, Id kind) {
+        if (in.op == Op::read) return kind != no_id && in.a == query.out && presence(in.id, kind).always;
+        if (in.op == Op::has) return in.a == query.out;
+        return is_pure(in.op) || in.op == Op::keep || in.op == Op::branch || in.op == Op::yield;
+    }
+
+    bool is_stable(const Instruction& in, const Instruction& query, const Query& about) {
+        bool fixed = cannot_fault(in, query, about.kind) && in.op != Op::exists && in.op != Op::branch;
+        for_each_use(in, [&](Operand used) {
+            fixed &= used.is_register() ? std::ranges::find(query.inputs, used) == query.inputs.end()
+                                        : is_fixed(about.table, used);
+        });
+        if (in.op == Op::read || in.op == Op::has || in.op == Op::is)
+            fixed &= in.a == query.out && presence(in.id, about.kind).fixed;
+        return fixed;
+    }
+
+    void analyse(const program::Block& block, const Instruction& in) {
+        Query& query = program_.queries[in.id];
+        const std::span<const Instruction> body(&in + 1, block.code.data() + in.end);
+        query.cannot_fault =
+            std::ranges::all_of(body, [&](const Instruction& inner) { return cannot_fault(inner, in, query.kind); });
+        if (query.position == no_id || query.kind == no_id) return;
+        const bool all_placed = presence(query.position, query.kind).always;
+        query.cannot_fault &= all_placed;
+        // With no radius every candidate's `where` is read, so it can only be cut short if none can fault.
+        if (query.alone || !all_placed || (!in.a && !query.cannot_fault)) return;
+
+        const auto [found, is_new] =
+            neighbourhoods_.try_emplace({query.kind, in.a.is_register() ? Operand{.index = in.id} : in.a});
+        if (is_new) found->second = program_.neighbourhoods++;
+        query.neighbourhood = found->second;
+        if (!in.a || query.fold == Query::Fold::pick) return;
+
+        for (std::size_t size = 0; size < body.size() && is_stable(body[size], in, query); ++size) {
+            if (body[size].op == Op::keep) query.stable_size = static_cast<Id>(size + 1);
+        }
+        query.clearance = pools_.add_column(query.table);
+        for (int more = 0; more < 3; ++more) pools_.add_column(query.table);
+    }
+
+    Pools& pools_;
+    Program& program_;
+    Access changing_;
+    std::map<std::pair<Id, Id>, Presence> presences_;
+    std::map<std::pair<Id, Operand>, Id> neighbourhoods_;  // by kind and radius
+};
+
+}  // namespace
+
+void add_neighbourhoods(Pools& pools) {
+    if (!pools.program.queries.empty()) QueryAnalysis(pools).run();
+}
+
+}  // namespace cbp::compile

@@ -1,0 +1,3 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+cbp_library(engine PUBLIC cbp_compile cbp_sim PRIVATE PkgConfig::xxhash)

@@ -1,0 +1,66 @@
+#include "engine/run.hpp"
+
+#include <algorithm>
+
+#include "base/limits.hpp"
+#include "store/logical.hpp"
+
+namespace cbp::engine {
+
+Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, Unstarted)
+    : compiled_(std::move(compiled)),
+      options_(options),
+      judge_(compiled_->program, options.sink),
+      simulation_(compiled_->program, 1, options.tuning) {
+    simulation_.hold_conclusions(true);
+}
+
+Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options)
+    : Run(std::move(compiled), options, Unstarted{}) {
+    attach_sink();
+    const sim::Beginning beginning{0, options.seed.value_or(compiled_->program.seed)};
+    simulation_.begin({&beginning, 1});
+}
+
+void Run::attach_sink() { simulation_.context().tracer.attach(0, judge_.has_work() ? &judge_ : options_.sink); }
+
+void Run::advance_to(std::uint64_t target) {
+    const auto play_to = [&](std::uint64_t last) {
+        if (last > tick()) simulation_.run(last - tick());
+    };
+    const std::uint64_t explained = options_.explained_tick.value_or(0);
+    if (explained > tick() && explained <= target) {
+        play_to(explained - 1);
+        simulation_.context().workers.explain(true);
+        play_to(explained);
+        simulation_.context().workers.explain(false);
+    }
+    play_to(target);
+}
+
+const sim::Outcome& Run::finish() {
+    sim::Outcome& outcome = simulation_.context().outcomes[0];
+    if (std::exchange(finished_, true)) return outcome;
+    advance_to(limits::ticks + 1);
+    simulation_.conclude();
+    if (outcome.fault)
+        outcome.metrics.clear();
+    else
+        judge_.conclude(tick(), outcome);
+    return outcome;
+}
+
+std::uint64_t Run::hash() const { return store::hash_world(state(), 0); }
+
+std::vector<std::string> simd_targets() {
+    std::vector<std::string> names;
+    for (const vm::Target& target : vm::targets()) names.emplace_back(target.name);
+    return names;
+}
+
+const vm::Kernels* simd_target(std::string_view name) {
+    const auto found = std::ranges::find(vm::targets(), name, &vm::Target::name);
+    return found == vm::targets().end() ? nullptr : &found->kernels;
+}
+
+}  // namespace cbp::engine

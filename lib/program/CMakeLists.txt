@@ -1,0 +1,1 @@
+cbp_library(program PUBLIC cbp_base cbp_space)

@@ -1,0 +1,57 @@
+// A step in which all entities act at the same time.
+#include <algorithm>
+
+#include "sim/colliders.hpp"
+#include "sim/dialogue.hpp"
+#include "sim/drain.hpp"
+#include "sim/settlement.hpp"
+#include "sim/steps.hpp"
+
+namespace cbp::sim {
+namespace {
+
+using program::Step;
+
+void freeze(Context& context, const Step& step) {
+    for (const program::Shadow& shadow : step.shadows) {
+        context.state.tables[shadow.table].freeze_past(shadow.column, shadow.copy);
+    }
+    context.workers.neighbours().begin_step();
+}
+
+void thaw(Context& context, const Step& step) {
+    for (const program::Shadow& shadow : step.shadows) context.state.tables[shadow.table].thaw_past(shadow.column);
+    const bool drains_queues = &step == &context.program.handle;
+    context.settlement->settle(drains_queues ? Settlement::OwnSends::handled : Settlement::OwnSends::to_queue);
+}
+
+}  // namespace
+
+void run_step(Context& context, const Step& step) {
+    bool begun = false;
+    for (const Step::Entry& entry : step.entries) {
+        const bool has_mail = entry.mailbox != no_id && !context.state.mailboxes[entry.mailbox].messages.empty();
+        const store::Table& table = context.state.tables[entry.table];
+        const bool has_code = entry.block != no_id && table.any_playing();
+        if (!has_mail && !has_code) continue;
+        if (!std::exchange(begun, true)) freeze(context, step);
+        if (has_mail) context.drain->run(entry.mailbox);
+        if (has_code) context.workers.run(entry.block, table.playing());
+    }
+    if (begun) thaw(context, step);
+    if (step.native == Step::Native::colliders) context.colliders->update();
+    if (step.native == Step::Native::dialogue) update_talks(context);
+}
+
+void run_step(Context& context, const Step& step, std::span<const std::pair<Id, std::vector<Id>>> rows) {
+    bool begun = false;
+    for (const auto& [table, its_rows] : rows) {
+        const auto entry = std::ranges::lower_bound(step.entries, table, {}, &Step::Entry::table);
+        if (entry == step.entries.end() || entry->table != table) continue;
+        if (!std::exchange(begun, true)) freeze(context, step);
+        context.workers.run(entry->block, its_rows);
+    }
+    if (begun) thaw(context, step);
+}
+
+}  // namespace cbp::sim

@@ -1,0 +1,101 @@
+#include "store/table.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace cbp::store {
+namespace {
+
+using program::Width;
+
+constexpr std::size_t round_up(std::size_t count, std::size_t unit) { return (count + unit - 1) / unit * unit; }
+
+// Columns whose addresses agree in their low 12 bits make loads wait for unrelated stores, so long ones are skewed.
+std::size_t column_words(Width width, std::size_t rows) {
+    const std::size_t words = width == Width::word ? rows : round_up(rows, 64) / 4;
+    return words >= 512 ? round_up(words, 512) + 72 : words;
+}
+
+}  // namespace
+
+Table::Table(const program::Shape& shape, Id id) : shape_(&shape), id_(id), offsets_(shape.columns.size()) {}
+
+std::size_t Table::bytes_in_use(Id column) const {
+    return size() * (shape_->columns[column] == Width::word ? sizeof(Word) : sizeof(std::uint16_t));
+}
+
+void Table::freeze_past(Id column, Id copy) {
+    if (size() == 0) return;
+    std::memcpy(words(copy), words(column), bytes_in_use(column));
+    offsets_[column].past = offsets_[copy].now;
+}
+
+void Table::set_playing(Id row, bool playing) {
+    if (playing == is_playing(row)) return;
+    playing_[row / 64] ^= std::uint64_t{1} << (row % 64);
+    playing_count_ = playing ? playing_count_ + 1 : playing_count_ - 1;
+}
+
+void Table::reserve(std::size_t more) {
+    const std::size_t needed = size() + more - std::min(more, vacant_.size());
+    if (needed > capacity_) grow_to(std::max(needed, capacity_ + capacity_ / 2));
+}
+
+void Table::grow_to(std::size_t rows) {
+    capacity_ = round_up(rows, 8);
+    std::size_t total = 0;
+    for (const Width width : shape_->columns) total += column_words(width, capacity_);
+
+    std::vector<Line> lines(total / 8);
+    std::size_t offset = 0;
+    for (Id column = 0; column < offsets_.size(); ++column) {
+        if (size() != 0) std::memcpy(&lines[offset / 8], words(column), bytes_in_use(column));
+        offsets_[column] = {offset, offset};
+        offset += column_words(shape_->columns[column], capacity_);
+    }
+    lines_ = std::move(lines);
+    identities_.reserve(capacity_);
+    playing_.resize(round_up(capacity_, 64) / 64);
+}
+
+void Table::clear_row(Id row) {
+    for (Id column = 0; column < offsets_.size(); ++column) {
+        if (shape_->columns[column] == Width::word) {
+            words(column)[row] = 0;
+        } else {
+            smalls(column)[row] = 0;
+        }
+    }
+}
+
+Id Table::take_row(Id world) {
+    Id row = size();
+    if (shape_->one_a_world) {
+        row = world;
+        if (row >= size()) {
+            reserve(row + 1 - size());
+            identities_.resize(row + 1);
+        }
+        clear_row(row);
+    } else if (vacant_.empty()) {
+        reserve(1);
+        identities_.emplace_back();
+    } else {
+        row = vacant_.back();
+        vacant_.pop_back();
+        clear_row(row);
+    }
+    identities_[row].world = world;
+    return row;
+}
+
+void Table::release_row(Id row) {
+    set_playing(row, false);
+    Identity& identity = identities_[row];
+    // A row that has run out of generations is retired. Handles into a table with one row a world end with the world.
+    const bool worn_out = identity.generation() == last_generation;
+    identity.stamp = worn_out ? 0 : (identity.generation() + 1) << 2;
+    if (!shape_->one_a_world && !worn_out) vacant_.push_back(row);
+}
+
+}  // namespace cbp::store

@@ -1,0 +1,1 @@
+cbp_library(verify PUBLIC cbp_engine)

@@ -1,0 +1,43 @@
+// What became of one run, and how that is told.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/run.hpp"
+#include "verify/status.hpp"
+
+namespace cbp::verify {
+
+// A failed expectation, input step or golden, or the fault that stopped the run.
+struct Problem {
+    Diagnostic diagnostic;
+    std::uint64_t tick = 0;
+    std::string details;  // lines to show below it, such as a golden's differences
+};
+
+struct Result {
+    std::shared_ptr<const engine::Compiled> compiled;
+    std::uint64_t seed = 0;
+    std::uint64_t ticks = 0;
+    std::optional<std::uint64_t> hash;
+    std::vector<sim::MetricValue> metrics;  // none after a fault
+    std::vector<Problem> failures;
+    std::optional<Problem> fault;
+
+    Status status() const { return fault ? Status::stopped : failures.empty() ? Status::passed : Status::failed; }
+};
+
+// Finishes the run. The hash takes time, so it is worked out only if asked for.
+Result result_of(engine::Run& run, std::shared_ptr<const engine::Compiled> compiled, bool with_hash);
+
+// Its failures and then its fault, each with an excerpt.
+std::string render_problems(const Result& result, bool colour);
+// One object, on one line: ok, ticks, hash, metrics, failures, and error if it stopped on one.
+std::string render_json(const Result& result);
+std::string render_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources);
+// `name = value` lines.
+std::string render_metrics(const Result& result);
+
+}  // namespace cbp::verify

@@ -1,0 +1,3 @@
+find_package(hwy REQUIRED)
+
+cbp_library(vm PUBLIC cbp_store PRIVATE hwy::hwy)

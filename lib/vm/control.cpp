@@ -1,0 +1,171 @@
+// Branches, dispatch on a state, loops and calls.
+#include <algorithm>
+
+#include "vm/interpreter.hpp"
+
+namespace cbp::vm {
+namespace {
+
+using program::Leaving;
+
+// Beyond this many arms, sorting the lanes is quicker than a pass over the column for each.
+constexpr std::size_t most_masked_arms = 12;
+
+const program::Instruction* arm_for(const Frame& frame, const program::Instruction& in, std::uint16_t value) {
+    if (value < in.low || value >= in.high) return nullptr;
+    const Id place = in.arms[value - in.low];
+    return place == program::no_id ? nullptr : &frame.block->code[place];
+}
+
+}  // namespace
+
+Frame Interpreter::pack(const Frame& frame, std::span<const Id> chosen, std::span<const Operand> registers) {
+    const auto count = static_cast<Id>(chosen.size());
+    Frame packed{frame.block, frame.table, count, frame.base, chosen.data()};
+    if (!frame.dense) {
+        Id* rows = stack_.take<Id>(count);
+        for (Id lane = 0; lane < count; ++lane) rows[lane] = frame.rows[chosen[lane]];
+        packed.rows = rows;
+    }
+    allocate(packed);
+    for (const Operand reg : registers) {
+        if (reg.place == Operand::Place::word) {
+            const Word* from = frame.word(reg);
+            Word* to = packed.word(reg);
+            for (Id lane = 0; lane < count; ++lane) to[lane] = from[chosen[lane]];
+        } else if (reg.place == Operand::Place::mask) {
+            for (Id lane = 0; lane < count; ++lane)
+                put_bit(packed.mask(reg), lane, is_set(frame.mask(reg), chosen[lane]));
+        }
+    }
+    return packed;
+}
+
+void Interpreter::run_packed(const Frame& frame, const Instruction& in, std::span<const Id> chosen, MaskWord* active) {
+    const Stack::Level level(stack_);
+    const Frame packed = pack(frame, chosen, in.inputs);
+    MaskWord* staying = stack_.take<MaskWord>(packed.words);
+    set_first(staying, packed.count);
+    execute(packed, &in + 1, end_of(frame, in), staying);
+
+    for (const Operand reg : in.outputs) {
+        for (Id lane = 0; lane < packed.count; ++lane) {
+            if (reg.place == Operand::Place::word)
+                frame.word(reg)[chosen[lane]] = packed.word(reg)[lane];
+            else
+                put_bit(frame.mask(reg), chosen[lane], is_set(packed.mask(reg), lane));
+        }
+    }
+    if (active == nullptr || in.leaving == Leaving::never) return;
+    for (Id lane = 0; lane < packed.count; ++lane) put_bit(active, chosen[lane], is_set(staying, lane));
+}
+
+void Interpreter::branch(const Frame& frame, const Instruction& in, const MaskWord* condition, MaskWord* active) {
+    if (frame.words == 1) {
+        const MaskWord entering = *condition & *active;
+        if (entering == 0) return;
+        MaskWord staying = entering;
+        execute(frame, &in + 1, end_of(frame, in), &staying);
+        *active &= ~entering | staying;
+        return;
+    }
+
+    const Stack::Level level(stack_);
+    const Id words = frame.words;
+    MaskWord* taken = stack_.take<MaskWord>(words);
+    const Id count = kernels_.intersect(taken, condition, active, words);
+    if (count == 0) return;
+    if (in.leaving != Leaving::never) {
+        for (Id word = 0; word < words; ++word) active[word] &= ~taken[word];
+    }
+    if (count * in.sparseness < frame.count) {
+        Id* chosen = stack_.take<Id>(count + 8);
+        kernels_.list_lanes(chosen, taken, words);
+        return run_packed(frame, in, {chosen, count}, in.leaving == Leaving::always ? nullptr : active);
+    }
+    execute(frame, &in + 1, end_of(frame, in), taken);
+    if (in.leaving == Leaving::sometimes) {
+        for (Id word = 0; word < words; ++word) active[word] |= taken[word];
+    }
+}
+
+void Interpreter::scope(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
+    MaskWord* inner = stack_.take<MaskWord>(frame.words);
+    for (Id word = 0; word < frame.words; ++word) inner[word] = active[word];
+    execute(frame, &in + 1, end_of(frame, in), inner);
+}
+
+void Interpreter::dispatch(const Frame& frame, const Instruction& in, MaskWord* active) {
+    const std::uint16_t* values = frame.table->smalls(in.a.index);
+    if (frame.words == 1 && std::has_single_bit(*active)) {
+        const Instruction* arm = arm_for(frame, in, values[frame.row(std::countr_zero(*active))]);
+        if (arm != nullptr) execute(frame, arm + 1, end_of(frame, *arm), active);
+        return;
+    }
+    const std::size_t arm_count = in.id;
+    if (arm_count > most_masked_arms) return dispatch_by_sorting(frame, in, active);
+
+    const Stack::Level level(stack_);
+    MaskWord* masks = stack_.take<MaskWord>(arm_count * frame.words);
+    const Instruction* end = end_of(frame, in);
+    MaskWord* mask = masks;
+    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
+        in_range(frame, in.a, arm->low, arm->high, active, mask);
+    }
+    mask = masks;
+    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
+        branch(frame, *arm, mask, active);
+    }
+}
+
+void Interpreter::dispatch_by_sorting(const Frame& frame, const Instruction& in, MaskWord* active) {
+    const Stack::Level level(stack_);
+    const std::uint16_t* values = frame.table->smalls(in.a.index);
+    const auto for_each_arm_of_a_lane = [&](auto visit) {
+        for_each_lane(active, frame.words, [&](Id lane) {
+            if (const Instruction* arm = arm_for(frame, in, values[frame.row(lane)])) visit(*arm, lane);
+        });
+    };
+    // An arm's id is its number among the arms.
+    Id* starts = stack_.take<Id>(in.id + 2);
+    std::fill_n(starts, in.id + 2, 0);
+    const Instruction** occupied = stack_.take<const Instruction*>(frame.count);
+    Id arms_in_use = 0;
+    for_each_arm_of_a_lane([&](const Instruction& arm, Id) {
+        if (starts[arm.id + 2]++ == 0) occupied[arms_in_use++] = &arm;
+    });
+    for (Id arm = 0; arm < in.id; ++arm) starts[arm + 2] += starts[arm + 1];
+    Id* sorted = stack_.take<Id>(frame.count);
+    for_each_arm_of_a_lane([&](const Instruction& arm, Id lane) { sorted[starts[arm.id + 1]++] = lane; });
+
+    for (const Instruction* arm : std::span(occupied, arms_in_use)) {
+        run_packed(frame, *arm, {sorted + starts[arm->id], sorted + starts[arm->id + 1]}, active);
+    }
+}
+
+void Interpreter::repeat(const Frame& frame, const Instruction& in, MaskWord* active) {
+    const Stack::Level level(stack_);
+    const Lanes times = lanes(frame, in.a);
+    Word* counter = frame.word(in.out);
+    MaskWord* going = stack_.take<MaskWord>(frame.words);
+    std::copy_n(active, frame.words, going);
+    for (Id round = 0; effects.overflowed_at == program::no_id; ++round) {
+        test_each_lane(going, going, frame.words, [&](Id lane) {
+            counter[lane] = program::to_word(round);
+            return round + 1 <= times.number(lane);
+        });
+        if (!any_set(going, frame.words)) return;
+        branch(frame, in, going, active);
+    }
+}
+
+void Interpreter::call(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
+    Frame callee = frame;
+    callee.block = &program_.blocks[in.id];
+    // No lane leaves a block, so the mask comes back as it was.
+    execute_block(callee, const_cast<MaskWord*>(active));
+}
+
+}  // namespace cbp::vm

@@ -1,0 +1,66 @@
+// What code asks for beyond its own row: sends, spawns, trace events, faults. The step's end puts them in order.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "base/limits.hpp"
+#include "store/table.hpp"
+
+namespace cbp::vm {
+
+using program::Id;
+using program::Word;
+
+struct Effect {
+    std::uint32_t serial = 0;  // of the actor; 0 for the world
+    Id world = 0;
+    Id site = 0;
+    Id values = 0;  // in the words
+    store::Handle actor = store::none;
+};
+
+struct Effects {
+    std::vector<Effect> list;
+    std::vector<Word> words;
+    std::size_t faults = 0;
+    Id overflowed_at = program::no_id;  // the site that passed limits::step_effects
+
+    bool empty() const { return list.empty(); }
+    const Word* values(const Effect& effect) const { return words.data() + effect.values; }
+
+    // Whether there is room for more. If not, the step has failed.
+    bool admit(Id site) {
+        if (list.size() < limits::step_effects && words.size() < 4 * limits::step_effects) return true;
+        if (overflowed_at == program::no_id) overflowed_at = site;
+        return false;
+    }
+
+    // Its values are the words that are added next.
+    void add(const store::Table& table, Id row, Id site) {
+        const store::Identity& identity = table.identity(row);
+        list.push_back({identity.serial, identity.world, site, static_cast<Id>(words.size()), table.handle(row)});
+    }
+
+    void take_from(Effects& other) {
+        const auto shift = static_cast<Id>(words.size());
+        for (Effect effect : other.list) {
+            effect.values += shift;
+            list.push_back(effect);
+        }
+        words.insert(words.end(), other.words.begin(), other.words.end());
+        faults += other.faults;
+        if (overflowed_at == program::no_id) overflowed_at = other.overflowed_at;
+        if (!other.empty()) admit(list.back().site);
+        other.clear();
+    }
+
+    void clear() {
+        list.clear();
+        words.clear();
+        faults = 0;
+        overflowed_at = program::no_id;
+    }
+};
+
+}  // namespace cbp::vm

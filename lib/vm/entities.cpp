@@ -1,0 +1,157 @@
+// The instructions that go lane by lane: those that reach through an entity, and those that record effects.
+#include "base/limits.hpp"
+#include "store/describe.hpp"
+#include "vm/interpreter.hpp"
+#include "vm/places.hpp"
+
+namespace cbp::vm {
+namespace {
+
+using program::Op;
+using program::to_word;
+
+// A row number is only out of range after a fault.
+std::size_t row_number(Lanes rows, Id lane, std::size_t count) {
+    const double row = rows.number(lane);
+    return row >= 0 && row < static_cast<double>(count) ? static_cast<std::size_t>(row) : 0;
+}
+
+}  // namespace
+
+const Lanes* Interpreter::lanes(const Frame& frame, std::span<const Operand> operands) {
+    auto* all = stack_.take<Lanes>(operands.size());
+    for (std::size_t at = 0; at < operands.size(); ++at) all[at] = lanes(frame, operands[at]);
+    return all;
+}
+
+void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
+    PlaceFinder finder(state_, in.id, in.op == Op::read_own ? Moment::now : Moment::step_start);
+    const Lanes entities = lanes(frame, in.a);
+    const Lanes rows = in.b ? lanes(frame, in.b) : Lanes{};
+    const std::size_t width = in.outputs.size();
+    std::array<Word*, 3> out{};
+    for (std::size_t part = 0; part < width; ++part) out[part] = frame.word(in.outputs[part]);
+
+    const auto read_slowly = [&](Id lane) {
+        const store::Handle entity = entities[lane];
+        const PlaceFinder::Place* place = finder.find(entity);
+        if (place == nullptr) fault(frame, in, lane, entity);
+        const std::size_t first = place && in.b ? row_number(rows, lane, place->words.size() / width) * width : 0;
+        for (std::size_t part = 0; part < width; ++part) {
+            out[part][lane] = place != nullptr ? finder.word(entity, place->words[first + part]) : 0;
+        }
+    };
+
+    // Mostly one table has the field, always and in columns. That leaves one check for each lane.
+    const std::vector<PlaceFinder::Place>& places = program_.fields[in.id].places;
+    const auto in_column = [](Operand word) { return word.place == Operand::Place::column; };
+    if (places.size() != 1 || !places[0].guard.always() || in.b || in.op == Op::read_own ||
+        !std::ranges::all_of(places[0].words, in_column) || state_.tables[places[0].table].size() == 0) {
+        return for_each_lane(active, frame.words, read_slowly);
+    }
+    const store::Table& table = state_.tables[places[0].table];
+    std::array<const Word*, 3> columns{};
+    for (std::size_t part = 0; part < width; ++part) columns[part] = table.past_words(places[0].words[part].index);
+    for_each_lane(active, frame.words, [&, id = table.id(), identities = &table.identity(0)](Id lane) {
+        const store::Handle entity = entities[lane];
+        const Id row = store::row_of(entity);
+        if (store::table_of(entity) != id || !identities[row].readable_as(entity)) [[unlikely]]
+            return read_slowly(lane);
+        out[0][lane] = columns[0][row];
+        if (width == 1) return;
+        out[1][lane] = columns[1][row];
+        out[2][lane] = columns[2][row];
+    });
+}
+
+void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    PlaceFinder finder(state_, in.id, Moment::now);
+    const Lanes entities = lanes(frame, in.a);
+    const Lanes rows = in.b ? lanes(frame, in.b) : Lanes{};
+    const Lanes* values = lanes(frame, in.inputs);
+    const std::size_t width = in.high;
+    for_each_lane(active, frame.words, [&](Id lane) {
+        const store::Handle entity = entities[lane];
+        const PlaceFinder::Place* place = finder.find(entity);
+        if (place == nullptr) return fault(frame, in, lane, entity);
+        const std::size_t first = (in.b ? row_number(rows, lane, place->words.size() / width) * width : 0) + in.low;
+        for (std::size_t part = 0; part < in.inputs.size(); ++part) {
+            state_.set(entity, place->words[first + part], values[part][lane]);
+        }
+    });
+}
+
+void Interpreter::test(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    PlaceFinder finder(state_, in.id, Moment::step_start);
+    const Lanes entities = lanes(frame, in.a);
+    test_each_lane(frame.mask(in.out), active, frame.words, [&](Id lane) {
+        if (finder.find(entities[lane]) != nullptr) return true;
+        if (in.op == Op::has && !state_.readable(entities[lane])) fault(frame, in, lane, entities[lane]);
+        return false;
+    });
+}
+
+void Interpreter::format(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Lanes* parts = lanes(frame, in.inputs);
+    Word* words = stack_.take<Word>(in.inputs.size());
+    for_each_lane(active, frame.words, [&](Id lane) {
+        for (std::size_t part = 0; part < in.inputs.size(); ++part) words[part] = parts[part][lane];
+        text_.clear();
+        store::append_parts(text_, state_, program_.sites[in.site].types, words);
+        if (text_.size() > limits::text_bytes || state_.texts.is_full()) {
+            fault(frame, in, lane);
+            text_.clear();
+        }
+        frame.word(in.out)[lane] = state_.texts.intern(text_);
+    });
+}
+
+void Interpreter::emit(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const program::Site& site = program_.sites[in.site];
+    if ((site.on_request && !explaining) || !effects.admit(in.site)) return;
+    const Stack::Level level(stack_);
+    const std::span<const Lanes> values(lanes(frame, in.inputs), in.inputs.size());
+    for_each_lane(active, frame.words, [&](Id lane) {
+        effects.add(*frame.table, frame.row(lane), in.site);
+        for (const Lanes& value : values) effects.words.push_back(value[lane]);
+    });
+    if (site.is_fault()) ++effects.faults;
+}
+
+void Interpreter::entity_operation(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
+    store::Table& table = *frame.table;
+    const auto each = [&](auto visit) { for_each_lane(active, frame.words, visit); };
+    const auto fill = [&](auto value) {
+        Word* out = frame.word(in.out);
+        each([&](Id lane) { out[lane] = value(lane); });
+    };
+    const Lanes a = in.a && in.op != Op::copy_small ? lanes(frame, in.a) : Lanes{};
+    switch (in.op) {
+    case Op::argument: return fill([&](Id lane) { return frame.arguments[lane][in.id]; });
+    case Op::self: return fill([&](Id lane) { return table.handle(frame.row(lane)); });
+    case Op::index: return fill([&](Id lane) { return to_word(table.identity(frame.row(lane)).name.index); });
+    case Op::copy_small:
+        return each(
+            [&](Id lane) { table.smalls(in.out.index)[frame.row(lane)] = table.smalls(in.a.index)[frame.row(lane)]; });
+    case Op::lookup: {
+        const Lanes* rows = lanes(frame, in.inputs);
+        return fill([&](Id lane) { return rows[row_number(a, lane, in.inputs.size())][lane]; });
+    }
+    case Op::store_at: {
+        const Lanes* rows = lanes(frame, in.outputs);
+        const Lanes value = lanes(frame, in.b);
+        return each([&](Id lane) { rows[row_number(a, lane, in.outputs.size())][lane] = value[lane]; });
+    }
+    case Op::exists:
+        return test_each_lane(frame.mask(in.out), active, frame.words, [&](Id lane) { return state_.exists(a[lane]); });
+    case Op::is:
+    case Op::has: return test(frame, in, active);
+    case Op::write: return write(frame, in, active);
+    case Op::format: return format(frame, in, active);
+    default: return;
+    }
+}
+
+}  // namespace cbp::vm

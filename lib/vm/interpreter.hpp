@@ -1,0 +1,128 @@
+// Runs blocks. Each thread has its own interpreter.
+//
+// An instruction runs for all lanes of a frame before the next begins, and a mask says which of them are active.
+// Where a branch leaves few, they are packed into a smaller frame. A fault is recorded like any other effect and
+// changes no control flow: the step's end finds the first, and throws away all that follows it.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "store/state.hpp"
+#include "vm/effects.hpp"
+#include "vm/frame.hpp"
+#include "vm/neighbours.hpp"
+
+namespace cbp::vm {
+
+class Interpreter {
+public:
+    Interpreter(store::State& state, Neighbours& neighbours, const Kernels& kernels, Id batch_size);
+
+    // For the rows of [begin, end) whose bit is set. `begin` is a multiple of 64.
+    void run(Id block, const MaskWord* which, Id begin, Id end);
+    // For these rows, none of them twice, each with its own arguments if the block takes any.
+    void run(Id block, std::span<const Id> rows, const Word* const* arguments = nullptr);
+
+    // Reads the world table from a copy, whose clock may then differ from other threads'.
+    void use_world_table(store::Table& table) { world_table_ = &table; }
+
+    Effects effects;
+    bool explaining = false;
+
+private:
+    using Instruction = program::Instruction;
+    using Operand = program::Operand;
+    friend class Selection;
+
+    // A kernel is quicker than a loop over the active lanes only in frames larger than this.
+    static constexpr Id few_lanes = 6;
+
+    // interpreter.cpp
+    void allocate(Frame& frame);
+    // Afterwards `active` holds the lanes that did not leave.
+    void execute(const Frame& frame, const Instruction* first, const Instruction* end, MaskWord* active);
+    void execute_block(Frame& frame, MaskWord* active);
+    static const Instruction* end_of(const Frame& frame, const Instruction& in) {
+        return frame.block->code.data() + in.end;
+    }
+    store::Table& shared_table(Operand operand) {
+        return operand.table == program::world_table ? *world_table_ : state_.tables[operand.table];
+    }
+    Lanes lanes(const Frame& frame, Operand operand);
+    Lanes shared_lanes(const Frame& frame, Operand operand);
+    const Id* worlds_of(const Frame& frame);
+    Stream stream(const Frame& frame, Operand operand);
+    template <program::Op op>
+    void calculate(const Frame& frame, const Instruction& in, const MaskWord* active);
+    template <program::Op op>
+    void compare(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void run_kernel(const Frame& frame, const Instruction& in, const MaskWord* active, Kernels::Arithmetic kernel);
+    void run_kernel(const Frame& frame, const Instruction& in, Kernels::Comparison kernel);
+    void move(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void select(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void combine_masks(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void in_range(const Frame& frame, Operand column, std::uint16_t low, std::uint16_t high, const MaskWord* active,
+                  MaskWord* out);
+    void set_small(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void draw(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
+
+    // control.cpp
+    // Runs the body of `in` for the lanes of `active` that are in `condition`, and takes from it those that leave.
+    void branch(const Frame& frame, const Instruction& in, const MaskWord* condition, MaskWord* active);
+    void run_packed(const Frame& frame, const Instruction& in, std::span<const Id> chosen, MaskWord* active);
+    Frame pack(const Frame& frame, std::span<const Id> chosen, std::span<const Operand> registers);
+    void scope(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void dispatch(const Frame& frame, const Instruction& in, MaskWord* active);
+    void dispatch_by_sorting(const Frame& frame, const Instruction& in, MaskWord* active);
+    void repeat(const Frame& frame, const Instruction& in, MaskWord* active);
+    void call(const Frame& frame, const Instruction& in, const MaskWord* active);
+
+    // entities.cpp
+    void entity_operation(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void read(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void write(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void test(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void format(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void emit(const Frame& frame, const Instruction& in, const MaskWord* active);
+    const Lanes* lanes(const Frame& frame, std::span<const Operand> operands);
+
+    // grids.cpp
+    void grid_operation(const Frame& frame, const Instruction& in, const MaskWord* active);
+    space::PathFinder& path_finder(Id grid);
+
+    store::State& state_;
+    const program::Program& program_;
+    Neighbours& neighbours_;
+    const Kernels& kernels_;
+    store::Table* world_table_;
+    Id batch_size_;
+    bool one_world_;
+    const Id* counting_;  // 0, 1, 2...
+    const Id* zeros_;
+    Stack stack_;
+    std::string text_;
+    std::vector<std::optional<space::PathFinder>> path_finders_;
+    std::vector<std::unique_ptr<Search>> searches_;  // by depth of nesting
+    std::size_t search_depth_ = 0;
+};
+
+inline Lanes Interpreter::lanes(const Frame& frame, Operand operand) {
+    if (operand.place == Operand::Place::word) return {frame.word(operand), counting_};
+    if (operand.place == Operand::Place::column) return {frame.table->words(operand.index) + frame.base, frame.rows};
+    if (operand.is_constant()) return {const_cast<Word*>(&program_.constants[operand.index]), zeros_};
+    return shared_lanes(frame, operand);
+}
+
+// Only code that runs alone writes to a shared column, and then its past is its present.
+inline Lanes Interpreter::shared_lanes(const Frame& frame, Operand operand) {
+    Word* column = const_cast<Word*>(shared_table(operand).past_words(operand.index));
+    if (one_world_) return {column, zeros_};
+    if (frame.table->shape().one_a_world) return {column + frame.base, frame.rows};
+    return {column, worlds_of(frame)};
+}
+
+}  // namespace cbp::vm

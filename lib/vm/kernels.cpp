@@ -1,0 +1,349 @@
+// Highway includes this file once for each target.
+#include "vm/kernels.hpp"
+
+#include <bit>
+#include <cstring>
+#include <vector>
+
+// The scalable ARM targets have no fixed vector size, and SSSE3 adds little to the baseline.
+#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "vm/kernels.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+#include "base/random.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cbp::vm::HWY_NAMESPACE {
+namespace {
+
+namespace hn = hwy::HWY_NAMESPACE;
+using program::Op;
+
+constexpr hn::CappedTag<double, 8> d;
+constexpr hn::RebindToUnsigned<decltype(d)> du;
+constexpr hn::CappedTag<std::int16_t, 64> ds;
+constexpr std::size_t width = hn::MaxLanes(d);
+constexpr std::size_t small_width = hn::MaxLanes(ds);
+using Vector = hn::Vec<decltype(d)>;
+
+HWY_INLINE Vector load(const Word* from) { return hn::BitCast(d, hn::LoadU(du, from)); }
+HWY_INLINE void store(Vector vector, Word* to) { hn::StoreU(hn::BitCast(du, vector), du, to); }
+
+template <class Tag>
+HWY_INLINE auto mask_from(Tag tag, std::uint64_t bits) {
+    return hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+template <class Tag, class Mask>
+HWY_INLINE std::uint64_t bits_from(Tag tag, Mask mask) {
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(tag, mask, reinterpret_cast<std::uint8_t*>(&bits));
+    return bits;
+}
+
+HWY_INLINE const std::uint8_t* bytes(const MaskWord* mask) { return reinterpret_cast<const std::uint8_t*>(mask); }
+HWY_INLINE std::uint8_t* bytes(MaskWord* mask) { return reinterpret_cast<std::uint8_t*>(mask); }
+HWY_INLINE std::size_t groups_of(Id lanes) { return (std::size_t{lanes} + 7) / 8; }
+
+// Reads a stream a group at a time. A uniform one is a group that does not advance, so one loop serves both.
+class Reader {
+public:
+    HWY_INLINE Reader(Stream stream, Word* spare) : at_(stream.data), step_(stream.uniform ? 0 : 8) {
+        if (!stream.uniform) return;
+        for (std::size_t lane = 0; lane < 8; lane += width) hn::StoreU(hn::Set(du, *stream.data), du, spare + lane);
+        at_ = spare;
+    }
+    HWY_INLINE Vector operator[](std::size_t lane) const { return load(at_ + lane); }
+    HWY_INLINE void advance() { at_ += step_; }
+
+private:
+    const Word* at_;
+    std::size_t step_;
+};
+
+template <unsigned count>
+struct Readers {
+    HWY_INLINE Readers(const Streams& in, Word* spare)
+        : a(in[0], spare), b(count > 1 ? in[1] : Stream{}, spare + 8), c(count > 2 ? in[2] : Stream{}, spare + 16) {}
+    HWY_INLINE void advance() {
+        a.advance();
+        if (count > 1) b.advance();
+        if (count > 2) c.advance();
+    }
+    Reader a, b, c;
+};
+using Spare = std::array<Word, 24>;
+
+HWY_INLINE Vector squares(Vector x, Vector y, Vector z) {
+    return hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));
+}
+
+// The vector forms of program::calculate.
+template <Op op, class In>
+HWY_INLINE Vector calculate(const In& in, std::size_t lane) {
+    const Vector a = in.a[lane];
+    if constexpr (op == Op::add) return hn::Add(a, in.b[lane]);
+    if constexpr (op == Op::subtract) return hn::Sub(a, in.b[lane]);
+    if constexpr (op == Op::multiply) return hn::Mul(a, in.b[lane]);
+    if constexpr (op == Op::divide) return hn::Div(a, in.b[lane]);
+    if constexpr (op == Op::divide_or_zero) {
+        return hn::IfThenZeroElse(hn::Eq(in.b[lane], hn::Zero(d)), hn::Div(a, in.b[lane]));
+    }
+    if constexpr (op == Op::add_product) return hn::Add(a, hn::Mul(in.b[lane], in.c[lane]));
+    if constexpr (op == Op::sum_of_squares) return squares(a, in.b[lane], in.c[lane]);
+    if constexpr (op == Op::negate) return hn::Neg(a);
+    if constexpr (op == Op::abs) return hn::Abs(a);
+    if constexpr (op == Op::min) return hn::Min(a, in.b[lane]);
+    if constexpr (op == Op::max) return hn::Max(a, in.b[lane]);
+    if constexpr (op == Op::floor) return hn::Floor(a);
+    if constexpr (op == Op::ceil) return hn::Ceil(a);
+    if constexpr (op == Op::sqrt) return hn::Sqrt(a);
+    if constexpr (op == Op::wait) return hn::Ceil(hn::Sub(hn::Mul(a, in.b[lane]), hn::Set(d, maths::wait_margin)));
+    return a;
+}
+
+template <Op op, bool masked>
+HWY_INLINE bool arithmetic_loop(Word* out, const MaskWord* mask, const Streams& streams, Id lanes) {
+    alignas(64) Spare spare;
+    Readers<op == Op::move ? 1 : program::arity(op)> in(streams, spare.data());
+    Vector poison = hn::Zero(d);
+    const std::size_t groups = groups_of(lanes);
+#pragma GCC unroll 4
+    for (std::size_t group = 0; group < groups; ++group, out += 8, in.advance()) {
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            Vector result = calculate<op>(in, lane);
+            if (masked) result = hn::IfThenElse(mask_from(d, bytes(mask)[group] >> lane), result, load(out + lane));
+            store(result, out + lane);
+            // A number less itself is 0, unless it is not finite.
+            if ((program::traits(op) & program::pure) == 0) poison = hn::Or(poison, hn::Sub(result, result));
+        }
+    }
+    return !hn::AllTrue(d, hn::Eq(poison, hn::Zero(d)));
+}
+
+template <Op op>
+bool arithmetic(Word* out, const MaskWord* mask, const Streams& in, Id lanes) {
+    return mask != nullptr ? arithmetic_loop<op, true>(out, mask, in, lanes)
+                           : arithmetic_loop<op, false>(out, mask, in, lanes);
+}
+
+template <Op op>
+HWY_INLINE std::uint64_t compare(Vector a, Vector b) {
+    if constexpr (op >= Op::abs_less && op <= Op::abs_greater_equal) a = hn::Abs(a);
+    if constexpr (op == Op::less || op == Op::abs_less) return bits_from(d, hn::Lt(a, b));
+    if constexpr (op == Op::less_equal || op == Op::abs_less_equal) return bits_from(d, hn::Le(a, b));
+    if constexpr (op == Op::greater || op == Op::abs_greater) return bits_from(d, hn::Gt(a, b));
+    if constexpr (op == Op::greater_equal || op == Op::abs_greater_equal) return bits_from(d, hn::Ge(a, b));
+    if constexpr (op == Op::equal) return bits_from(d, hn::Eq(a, b));
+    if constexpr (op == Op::not_equal) return bits_from(d, hn::Not(hn::Eq(a, b)));
+    return bits_from(du, hn::Eq(hn::BitCast(du, a), hn::BitCast(du, b)));
+}
+
+template <Op op>
+void comparison(MaskWord* out, const Streams& streams, Id lanes) {
+    alignas(64) Spare spare;
+    Readers<2> in(streams, spare.data());
+    const std::size_t groups = groups_of(lanes);
+#pragma GCC unroll 8
+    for (std::size_t group = 0; group < groups; ++group, in.advance()) {
+        std::uint64_t bits = 0;
+        for (std::size_t lane = 0; lane < 8; lane += width) bits |= compare<op>(in.a[lane], in.b[lane]) << lane;
+        bytes(out)[group] = static_cast<std::uint8_t>(bits);
+    }
+}
+
+void select(Word* out, const MaskWord* condition, const Streams& streams, Id lanes) {
+    alignas(64) Spare spare;
+    Readers<2> in(streams, spare.data());
+    for (std::size_t group = 0; group < groups_of(lanes); ++group, out += 8, in.advance()) {
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            store(hn::IfThenElse(mask_from(d, bytes(condition)[group] >> lane), in.a[lane], in.b[lane]), out + lane);
+        }
+    }
+}
+
+// Highway has no 64-bit multiply, but the compiler makes vectors of this where the target has one.
+void draw(Word* HWY_RESTRICT out, Word* HWY_RESTRICT streams, const MaskWord* mask, Id lanes) {
+    for (std::size_t group = 0; group < groups_of(lanes); ++group, out += 8, streams += 8) {
+        alignas(64) std::array<Word, 8> next;
+        for (std::size_t lane = 0; lane < 8; ++lane) {
+            next[lane] = streams[lane];
+            out[lane] = program::to_word(random::draw(next[lane]));
+        }
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            const auto active = mask_from(d, bytes(mask)[group] >> lane);
+            store(hn::IfThenElse(active, load(next.data() + lane), load(streams + lane)), streams + lane);
+        }
+    }
+}
+
+// Shifting the range to the lowest signed value makes it one comparison.
+void in_range(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes) {
+    const auto shift = hn::Set(ds, static_cast<std::int16_t>(0x8000 - low));
+    const auto bound = hn::Set(ds, static_cast<std::int16_t>(0x8000 + high - low));
+    const auto* from = reinterpret_cast<const std::int16_t*>(values);
+    const std::size_t words = (std::size_t{lanes} + 63) / 64;
+#pragma GCC unroll 2
+    for (std::size_t word = 0; word < words; ++word, from += 64) {
+        MaskWord bits = 0;
+        for (std::size_t lane = 0; lane < 64; lane += small_width) {
+            bits |= bits_from(ds, hn::Lt(hn::Add(hn::LoadU(ds, from + lane), shift), bound)) << lane;
+        }
+        out[word] = bits;
+    }
+}
+
+void set_small(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes) {
+    const auto values = hn::Set(ds, static_cast<std::int16_t>(value));
+    auto* to = reinterpret_cast<std::int16_t*>(out);
+    for (std::size_t word = 0; word * 64 < lanes; ++word, to += 64) {
+        for (std::size_t lane = 0; lane < 64; lane += small_width) {
+            const auto active = mask_from(ds, mask[word] >> lane);
+            hn::StoreU(hn::IfThenElse(active, values, hn::LoadU(ds, to + lane)), ds, to + lane);
+        }
+    }
+}
+
+Id intersect(MaskWord* out, const MaskWord* a, const MaskWord* b, Id words) {
+    std::size_t count = 0;
+#pragma GCC unroll 4
+    for (std::size_t word = 0; word < words; ++word) {
+        out[word] = a[word] & b[word];
+        count += hwy::PopCount(out[word]);
+    }
+    return static_cast<Id>(count);
+}
+
+// How many bits a word has cannot be predicted, so a few are always written and the count decides what stays.
+void list_lanes(Id* out, const MaskWord* mask, Id words) {
+    const auto take = [](MaskWord& bits, Id first) HWY_ATTR {
+        const auto lane = static_cast<Id>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | MaskWord{1} << 63));
+        bits &= bits - 1;
+        return lane;
+    };
+    for (Id word = 0; word < words; ++word) {
+        MaskWord bits = mask[word];
+        Id* const end = out + hwy::PopCount(bits);
+        out[0] = take(bits, word * 64);
+        out[1] = take(bits, word * 64);
+        for (out += 2; out < end; out += 6) {
+            for (std::size_t more = 0; more < 6; ++more) out[more] = take(bits, word * 64);
+        }
+        out = end;
+    }
+}
+
+void unsure(MaskWord* out, const Clearances& known, const Streams& position, Stream radius, double spent, Id lanes) {
+    alignas(64) Spare spare;
+    alignas(64) Spare spare_radius;
+    Readers<3> at(position, spare.data());
+    Reader reach(radius, spare_radius.data());
+    for (std::size_t group = 0; group < groups_of(lanes); ++group, at.advance(), reach.advance()) {
+        std::uint64_t sure = 0;
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            const std::size_t row = group * 8 + lane;
+            const Vector room = hn::Sub(hn::Sub(load(known.limit + row), hn::Set(d, spent)), hn::Abs(reach[lane]));
+            const Vector moved = squares(hn::Sub(at.a[lane], load(known.anchor[0] + row)),
+                                         hn::Sub(at.b[lane], load(known.anchor[1] + row)),
+                                         hn::Sub(at.c[lane], load(known.anchor[2] + row)));
+            sure |= bits_from(d, hn::Lt(moved, hn::Mul(room, hn::Abs(room)))) << lane;
+        }
+        bytes(out)[group] = static_cast<std::uint8_t>(~sure);
+    }
+}
+
+void disturb(const Clearances& clearances, Vec3 point, double spent, Id lanes) {
+    const Clearances known = clearances;
+    for (std::size_t row = 0; row < lanes; row += width) {
+        const Vector limit = load(known.limit + row);
+        const Vector room = hn::Sub(limit, hn::Set(d, spent));
+        const Vector apart = squares(hn::Sub(hn::Set(d, point.x), load(known.anchor[0] + row)),
+                                     hn::Sub(hn::Set(d, point.y), load(known.anchor[1] + row)),
+                                     hn::Sub(hn::Set(d, point.z), load(known.anchor[2] + row)));
+        store(hn::IfThenZeroElse(hn::Le(apart, hn::Mul(room, room)), limit), known.limit + row);
+    }
+}
+
+double track(MaskWord* jumped, const std::array<Word*, 3>& columns, const Streams& position, double step, Id lanes) {
+    alignas(64) Spare spare;
+    Readers<3> now(position, spare.data());
+    const std::array<Word*, 3> last = columns;
+    Vector largest = hn::Zero(d);
+    for (std::size_t group = 0; group < groups_of(lanes); ++group, now.advance()) {
+        std::uint64_t bits = 0;
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            const std::size_t row = group * 8 + lane;
+            const Vector x = now.a[lane];
+            const Vector y = now.b[lane];
+            const Vector z = now.c[lane];
+            const Vector moved = squares(hn::Sub(x, load(last[0] + row)), hn::Sub(y, load(last[1] + row)),
+                                         hn::Sub(z, load(last[2] + row)));
+            const auto far = hn::Gt(moved, hn::Set(d, step));
+            largest = hn::Max(largest, hn::IfThenZeroElse(far, moved));
+            bits |= bits_from(d, far) << lane;
+            store(x, last[0] + row);
+            store(y, last[1] + row);
+            store(z, last[2] + row);
+        }
+        bytes(jumped)[group] = static_cast<std::uint8_t>(bits);
+    }
+    return hn::GetLane(hn::MaxOfLanes(d, largest));
+}
+
+template <Op... ops>
+void add_arithmetic(Kernels& kernels) {
+    ((kernels.arithmetic[static_cast<std::size_t>(ops)] = arithmetic<ops>), ...);
+}
+
+Kernels make_kernels() {
+    Kernels kernels{{},
+                    {},
+                    comparison<Op::same>,
+                    arithmetic<Op::move>,
+                    select,
+                    draw,
+                    in_range,
+                    set_small,
+                    intersect,
+                    list_lanes,
+                    unsure,
+                    disturb,
+                    track};
+    add_arithmetic<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product,
+                   Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max, Op::floor, Op::ceil, Op::sqrt, Op::wait>(
+        kernels);
+#define CBP_COMPARISON(name, result) comparison<Op::name>,
+    kernels.comparisons = {CBP_COMPARISONS(CBP_COMPARISON)};
+#undef CBP_COMPARISON
+    return kernels;
+}
+
+}  // namespace
+}  // namespace cbp::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace cbp::vm {
+
+static_assert(std::endian::native == std::endian::little, "masks are read both as words and as bytes");
+
+std::span<const Target> targets() {
+    static const std::vector<Target> supported = [] {
+        std::vector<Target> list;
+        const auto offer = [&](std::string_view name, std::int64_t target, Kernels (*make)()) {
+            if (make != nullptr && (hwy::SupportedTargets() & target) != 0) list.push_back({name, make()});
+        };
+        offer("avx512", HWY_AVX3, HWY_CHOOSE_AVX3(make_kernels));
+        offer("avx2", HWY_AVX2, HWY_CHOOSE_AVX2(make_kernels));
+        offer("sse4", HWY_SSE4, HWY_CHOOSE_SSE4(make_kernels));
+        offer("neon", HWY_NEON, HWY_CHOOSE_NEON(make_kernels));
+        list.push_back({"baseline", HWY_STATIC_DISPATCH(make_kernels)()});
+        return list;
+    }();
+    return supported;
+}
+
+}  // namespace cbp::vm
+#endif

@@ -1,0 +1,69 @@
+// The loops that run over whole columns, compiled once for each SIMD target.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "base/maths.hpp"
+#include "program/operations.hpp"
+#include "program/value.hpp"
+
+namespace cbp::vm {
+
+using program::Id;
+using program::Word;
+using MaskWord = std::uint64_t;
+
+// A word for each lane, or one for all.
+struct Stream {
+    const Word* data = nullptr;
+    bool uniform = false;
+};
+using Streams = std::array<Stream, 3>;
+
+// Where rows stood when they last found nobody near, and the odometer reading up to which that holds.
+struct Clearances {
+    std::array<Word*, 3> anchor;
+    Word* limit;
+};
+
+// Words are read and written in groups of 8 lanes, small values in groups of 64. A null mask means every lane.
+struct Kernels {
+    // True if some result, perhaps of a lane that is not active, is not finite. Null where there is no vector form.
+    using Arithmetic = bool (*)(Word* out, const MaskWord* mask, const Streams& in, Id lanes);
+    using Comparison = void (*)(MaskWord* out, const Streams& in, Id lanes);
+
+    std::array<Arithmetic, program::arithmetic_count> arithmetic{};
+    std::array<Comparison, program::comparison_count> comparisons{};
+    Comparison same;
+    Arithmetic move;
+    void (*select)(Word* out, const MaskWord* condition, const Streams& in, Id lanes);
+    void (*draw)(Word* out, Word* streams, const MaskWord* mask, Id lanes);
+    void (*in_range)(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes);
+    void (*set_small)(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes);
+
+    // out = a & b; gives the number of bits set.
+    Id (*intersect)(MaskWord* out, const MaskWord* a, const MaskWord* b, Id words);
+    // Lists the bits that are set. It may write 8 more than there are.
+    void (*list_lanes)(Id* out, const MaskWord* mask, Id words);
+
+    // Marks the lanes that have used up their clearance, by moving or because `spent` has grown.
+    void (*unsure)(MaskWord* out, const Clearances& clearances, const Streams& position, Stream radius, double spent,
+                   Id lanes);
+    // Voids the clearances that reach a point where something has appeared.
+    void (*disturb)(const Clearances& clearances, Vec3 point, double spent, Id lanes);
+    // Copies `now` to `last`, and marks the lanes that moved more than a step. Gives the largest other move. Squared.
+    double (*track)(MaskWord* jumped, const std::array<Word*, 3>& last, const Streams& now, double step, Id lanes);
+};
+
+struct Target {
+    std::string_view name;
+    Kernels kernels;
+};
+
+// Those that this CPU runs, the fastest first.
+std::span<const Target> targets();
+
+}  // namespace cbp::vm
