@@ -3,19 +3,13 @@
 #include <filesystem>
 #include <map>
 
+#include "base/file_key.hpp"
 #include "syntax/encoding.hpp"
 
 namespace cbp::model {
 namespace {
 
 namespace fs = std::filesystem;
-
-// The same for every path that leads to one file.
-std::string file_key(const std::string& path) {
-    std::error_code ignored;
-    const fs::path canonical = fs::weakly_canonical(fs::absolute(path, ignored), ignored);
-    return canonical.empty() ? path : canonical.string();
-}
 
 class FileWalker {
 public:

@@ -3,21 +3,16 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
+#include "verify/quoting.hpp"
 
 namespace cbp::verify {
 namespace {
-
-std::string quoted(std::string_view text) {
-    std::string json;
-    append_quoted(json, text);
-    return json;
-}
 
 // The trace's way of printing numbers is also JSON's.
 std::string metric_json(const sim::MetricValue& value) {
     if (const auto* number = std::get_if<double>(&value)) return number_text(*number);
     if (const auto* boolean = std::get_if<bool>(&value)) return *boolean ? "true" : "false";
-    if (const auto* text = std::get_if<std::string>(&value)) return quoted(*text);
+    if (const auto* text = std::get_if<std::string>(&value)) return json_text(*text);
     if (const auto* vec = std::get_if<Vec3>(&value))
         return fmt::format("[{},{},{}]", number_text(vec->x), number_text(vec->y), number_text(vec->z));
     return "null";
@@ -26,13 +21,13 @@ std::string metric_json(const sim::MetricValue& value) {
 // Its keys, without the braces.
 std::string diagnostic_json(const Diagnostic& diagnostic, const Sources& sources) {
     const Location where = sources.locate(diagnostic.span);
-    return fmt::format(R"("file":{},"line":{},"column":{},"message":{},"hint":{})", quoted(where.path), where.line,
-                       where.column, quoted(diagnostic.message), quoted(diagnostic.hint));
+    return fmt::format(R"("file":{},"line":{},"column":{},"message":{},"hint":{})", json_text(where.path), where.line,
+                       where.column, json_text(diagnostic.message), json_text(diagnostic.hint));
 }
 
 std::string problem_json(const Problem& problem, const Sources& sources) {
     return fmt::format(R"({{{},"tick":{},"details":{}}})", diagnostic_json(problem.diagnostic, sources), problem.tick,
-                       quoted(problem.details));
+                       json_text(problem.details));
 }
 
 }  // namespace
@@ -40,6 +35,7 @@ std::string problem_json(const Problem& problem, const Sources& sources) {
 Result result_of(engine::Run& run, std::shared_ptr<const engine::Compiled> compiled, bool with_hash) {
     const sim::Outcome& outcome = run.finish();
     Result result{std::move(compiled), run.seed(), run.tick(), {}, outcome.metrics};
+    result.coverage = run.coverage();
     for (const sim::Failure& failure : outcome.failures) {
         const program::Check& check = result.compiled->program.checks[failure.check];
         const std::string message = fmt::format("{} failed on tick {}: {}", check.text, failure.tick, failure.reason);
@@ -61,6 +57,7 @@ std::string render_problems(const Result& result, bool colour) {
     };
     for (const Problem& failure : result.failures) add(failure);
     if (result.fault) add(*result.fault);
+    if (!text.empty() && !result.command.empty()) text += fmt::format("to reproduce: {}\n", result.command);
     return text;
 }
 
@@ -71,14 +68,15 @@ std::string render_json(const Result& result) {
     metrics.reserve(result.metrics.size());
     failures.reserve(result.failures.size());
     for (std::size_t place = 0; place < result.metrics.size(); ++place) {
-        metrics.push_back(quoted(compiled.program.metrics[place].name) + ":" + metric_json(result.metrics[place]));
+        metrics.push_back(json_text(compiled.program.metrics[place].name) + ":" + metric_json(result.metrics[place]));
     }
     for (const Problem& failure : result.failures) failures.push_back(problem_json(failure, compiled.sources));
-    return fmt::format(R"({{"ok":{},"seed":{},"ticks":{},"hash":{},"metrics":{{{}}},"failures":[{}]{}}})",
+    return fmt::format(R"({{"ok":{},"seed":{},"ticks":{},"hash":{},"metrics":{{{}}},"failures":[{}]{}{}}})",
                        result.status() == Status::passed, result.seed, result.ticks,
                        result.hash ? fmt::format("\"{:016x}\"", *result.hash) : "null", fmt::join(metrics, ","),
                        fmt::join(failures, ","),
-                       result.fault ? R"(,"error":)" + problem_json(*result.fault, compiled.sources) : "");
+                       result.fault ? R"(,"error":)" + problem_json(*result.fault, compiled.sources) : "",
+                       result.command.empty() ? "" : R"(,"command":)" + json_text(result.command));
 }
 
 std::string render_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {

@@ -17,6 +17,14 @@ struct Problem {
     std::string details;  // lines to show below it, such as a golden's differences
 };
 
+// How a golden stood against a run.
+struct GoldenVerdict {
+    std::string path;
+    std::size_t check = 0;  // in Program::trace_checks
+    bool matches = false;
+    std::uint64_t digest = 0;  // of what it would have to hold, if it does not match
+};
+
 struct Result {
     std::shared_ptr<const engine::Compiled> compiled;
     std::uint64_t seed = 0;
@@ -25,14 +33,18 @@ struct Result {
     std::vector<sim::MetricValue> metrics;  // none after a fault
     std::vector<Problem> failures;
     std::optional<Problem> fault;
+    std::vector<GoldenVerdict> goldens;   // none after a fault
+    std::vector<std::uint64_t> coverage;  // by Program::probes
+    std::string command;                  // that reproduces it, if the caller knows one
 
     Status status() const { return fault ? Status::stopped : failures.empty() ? Status::passed : Status::failed; }
 };
 
-// Finishes the run. The hash takes time, so it is worked out only if asked for.
+// Finishes the run, without checking goldens as run_case() does. The hash takes time, so it is worked out only if asked
+// for.
 Result result_of(engine::Run& run, std::shared_ptr<const engine::Compiled> compiled, bool with_hash);
 
-// Its failures and then its fault, each with an excerpt.
+// Its failures and then its fault, each with an excerpt, and the command that reproduces them.
 std::string render_problems(const Result& result, bool colour);
 // One object, on one line: ok, ticks, hash, metrics, failures, and error if it stopped on one.
 std::string render_json(const Result& result);

@@ -30,7 +30,8 @@ public:
 
 private:
     bool passes(const Event& event) const {
-        return (options_.entities.empty() || options_.entities.passes(event.subject())) &&
+        return event.tick >= options_.first_tick &&
+               (options_.entities.empty() || options_.entities.passes(event.subject())) &&
                (options_.kinds.empty() || options_.kinds.passes(event.kind()));
     }
 
@@ -58,7 +59,7 @@ private:
     }
 
     std::span<const Entry> filtered(std::span<const Entry> entries) {
-        if (options_.entities.empty() && options_.kinds.empty()) return entries;
+        if (options_.entities.empty() && options_.kinds.empty() && options_.first_tick == 0) return entries;
         filtered_.clear();
         std::ranges::copy_if(entries, std::back_inserter(filtered_), [&](const Entry& entry) { return passes(entry); });
         return filtered_;

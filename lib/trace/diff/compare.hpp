@@ -27,6 +27,7 @@ struct Options {
     Filter kinds;
     // A golden's `only`: if there are any, the right trace is cut down to the lines that match one.
     std::vector<Pattern> right_lines;
+    std::uint64_t first_tick = 0;  // earlier events are left out
 
     // With a tolerance, even of 0, each entity must have the same events in the same order, each at most this many
     // ticks from its partner. The order between entities does not matter.
