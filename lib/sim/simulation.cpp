@@ -118,7 +118,8 @@ void Simulation::finish_tick(const vm::MaskWord* worlds) {
         vm::for_each_lane(worlds, static_cast<Id>(context.live.size()),
                           [&](Id world) { update_on_screen(context, world); });
     }
-    context.run_worlds(context.program.scene_render, worlds);
+    const bool is_tick_zero = worlds == beginning_.data();
+    if (!is_tick_zero) context.run_worlds(context.program.scene_render, worlds);
     context.run_worlds(context.program.check, worlds);
     if (!holds_conclusions_) conclude();
 }
