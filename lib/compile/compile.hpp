@@ -16,7 +16,7 @@ namespace cbp::compile {
 struct Passes {
     bool constant_fields = true;   // what nothing assigns needs no column
     bool own_tables = true;        // a lone named entity gets a table, so reading it takes no look-up
-    bool fusion = true;            // pairs of instructions become one
+    bool fusion = true;            // pairs of instructions become one, and nothing is computed twice
     bool neighbourhoods = true;    // spatial indexes, and skipping searches that can find nothing
     bool independent_rows = true;  // many ticks on one batch
 

@@ -9,29 +9,31 @@
 #include "base/maths.hpp"
 
 // X(name, operands, whether finite operands can give a result that is not, the result)
-#define CBP_ARITHMETIC(X)                               \
-    X(add, 2, true, (a + b))                            \
-    X(subtract, 2, true, (a - b))                       \
-    X(multiply, 2, true, (a * b))                       \
-    X(divide, 2, true, (a / b))                         \
-    X(divide_or_zero, 2, true, (b == 0 ? 0 : a / b))    \
-    X(add_product, 3, true, (a + b * c))                \
-    X(sum_of_squares, 3, true, (a * a + b * b + c * c)) \
-    X(negate, 1, false, (-a))                           \
-    X(abs, 1, false, std::abs(a))                       \
-    X(min, 2, false, std::min(a, b))                    \
-    X(max, 2, false, std::max(a, b))                    \
-    X(floor, 1, false, std::floor(a))                   \
-    X(ceil, 1, false, std::ceil(a))                     \
-    X(round, 1, false, std::round(a))                   \
-    X(sqrt, 1, true, std::sqrt(a))                      \
-    X(wait, 2, true, maths::ticks_to_wait(a, b))        \
-    X(modulo, 2, true, maths::modulo(a, b))             \
-    X(pow, 2, true, maths::pow(a, b))                   \
-    X(exp, 1, true, maths::exp(a))                      \
-    X(log, 1, true, maths::log(a))                      \
-    X(sin, 1, false, maths::sin(a))                     \
-    X(cos, 1, false, maths::cos(a))                     \
+#define CBP_ARITHMETIC(X)                                                             \
+    X(add, 2, true, (a + b))                                                          \
+    X(subtract, 2, true, (a - b))                                                     \
+    X(multiply, 2, true, (a * b))                                                     \
+    X(divide, 2, true, (a / b))                                                       \
+    X(divide_or_zero, 2, true, (b == 0 ? 0 : a / b))                                  \
+    X(add_product, 3, true, (a + b * c))                                              \
+    X(add_up_to, 3, true, (std::isfinite(a + b) ? std::min(a + b, c) : a + b))        \
+    X(subtract_down_to, 3, true, (std::isfinite(a - b) ? std::max(a - b, c) : a - b)) \
+    X(sum_of_squares, 3, true, (a * a + b * b + c * c))                               \
+    X(negate, 1, false, (-a))                                                         \
+    X(abs, 1, false, std::abs(a))                                                     \
+    X(min, 2, false, std::min(a, b))                                                  \
+    X(max, 2, false, std::max(a, b))                                                  \
+    X(floor, 1, false, std::floor(a))                                                 \
+    X(ceil, 1, false, std::ceil(a))                                                   \
+    X(round, 1, false, std::round(a))                                                 \
+    X(sqrt, 1, true, std::sqrt(a))                                                    \
+    X(wait, 2, true, maths::ticks_to_wait(a, b))                                      \
+    X(modulo, 2, true, maths::modulo(a, b))                                           \
+    X(pow, 2, true, maths::pow(a, b))                                                 \
+    X(exp, 1, true, maths::exp(a))                                                    \
+    X(log, 1, true, maths::log(a))                                                    \
+    X(sin, 1, false, maths::sin(a))                                                   \
+    X(cos, 1, false, maths::cos(a))                                                   \
     X(atan2, 2, false, maths::atan2(a, b))
 
 // X(name, the result)

@@ -34,8 +34,13 @@ Frame Interpreter::pack(const Frame& frame, std::span<const Id> chosen, std::spa
             Word* to = packed.word(reg);
             for (Id lane = 0; lane < count; ++lane) to[lane] = from[chosen[lane]];
         } else if (reg.place == Operand::Place::mask) {
-            for (Id lane = 0; lane < count; ++lane)
-                put_bit(packed.mask(reg), lane, is_set(frame.mask(reg), chosen[lane]));
+            const MaskWord* from = frame.mask(reg);
+            for (Id word = 0; word < packed.words; ++word) {
+                MaskWord bits = 0;
+                for (Id lane = std::min(count, word * 64 + 64); lane-- > word * 64;)
+                    bits = bits * 2 + is_set(from, chosen[lane]);
+                packed.mask(reg)[word] = bits;
+            }
         }
     }
     return packed;
@@ -73,20 +78,15 @@ void Interpreter::branch(const Frame& frame, const Instruction& in, const MaskWo
     const Stack::Level level(stack_);
     const Id words = frame.words;
     MaskWord* taken = stack_.take<MaskWord>(words);
-    const Id count = kernels_.intersect(taken, condition, active, words);
+    const Id count = kernels_.take(taken, condition, active, words, in.leaving != Leaving::never);
     if (count == 0) return;
-    if (in.leaving != Leaving::never) {
-        for (Id word = 0; word < words; ++word) active[word] &= ~taken[word];
-    }
     if (count * in.sparseness < frame.count) {
-        Id* chosen = stack_.take<Id>(count + 8);
-        kernels_.list_lanes(chosen, taken, words);
+        Id* chosen = stack_.take<Id>(count + 16);
+        kernels_.list_lanes(chosen, taken, words, count);
         return run_packed(frame, in, {chosen, count}, in.leaving == Leaving::always ? nullptr : active);
     }
     execute(frame, &in + 1, end_of(frame, in), taken);
-    if (in.leaving == Leaving::sometimes) {
-        for (Id word = 0; word < words; ++word) active[word] |= taken[word];
-    }
+    if (in.leaving == Leaving::sometimes) kernels_.unite(active, taken, words);
 }
 
 void Interpreter::scope(const Frame& frame, const Instruction& in, const MaskWord* active) {

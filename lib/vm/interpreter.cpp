@@ -132,7 +132,7 @@ void Interpreter::run_kernel(const Frame& frame, const Instruction& in, Kernels:
 template <Op op>
 void Interpreter::calculate(const Frame& frame, const Instruction& in, const MaskWord* active) {
     const Kernels::Arithmetic kernel = kernels_.arithmetic[static_cast<std::size_t>(op)];
-    if (frame.count > few_lanes && kernel != nullptr) return run_kernel(frame, in, active, kernel);
+    if (kernel != nullptr && suits_kernel(frame, in)) return run_kernel(frame, in, active, kernel);
     const Lanes a = lanes(frame, in.a);
     const Lanes b = program::arity(op) > 1 ? lanes(frame, in.b) : a;
     const Lanes c = program::arity(op) > 2 ? lanes(frame, in.c) : a;
@@ -149,7 +149,7 @@ void Interpreter::calculate(const Frame& frame, const Instruction& in, const Mas
 
 template <Op op>
 void Interpreter::compare(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    if (frame.count > few_lanes) {
+    if (suits_kernel(frame, in)) {
         if constexpr (op == Op::same)
             return run_kernel(frame, in, kernels_.same);
         else
@@ -158,7 +158,7 @@ void Interpreter::compare(const Frame& frame, const Instruction& in, const MaskW
     }
     const Lanes a = lanes(frame, in.a);
     const Lanes b = lanes(frame, in.b);
-    test_each_lane(frame.mask(in.out), active, 1, [&](Id lane) {
+    test_each_lane(frame.mask(in.out), active, frame.words, [&](Id lane) {
         return op == Op::same ? a[lane] == b[lane] : program::compare(op, a.number(lane), b.number(lane));
     });
 }

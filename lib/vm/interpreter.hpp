@@ -39,6 +39,12 @@ private:
 
     // A kernel is quicker than a loop over the active lanes only in frames larger than this.
     static constexpr Id few_lanes = 6;
+    // The rows of a packed frame are scattered, so a kernel would need its columns gathered first.
+    static bool suits_kernel(const Frame& frame, const Instruction& in) {
+        constexpr Id few_scattered_lanes = 48;
+        const bool scattered = !frame.dense && (in.out.is_stored() || in.a.is_stored() || in.b.is_stored());
+        return frame.count > (scattered ? few_scattered_lanes : few_lanes);
+    }
 
     // interpreter.cpp
     void allocate(Frame& frame);

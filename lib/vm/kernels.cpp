@@ -7,6 +7,9 @@
 
 // The scalable ARM targets have no fixed vector size, and SSSE3 adds little to the baseline.
 #define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_WANT_AVX3_DL
+#define HWY_IS_DEBUG_BUILD 0
+#define HWY_DISABLE_PCLMUL_AES
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "vm/kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -92,6 +95,10 @@ HWY_INLINE Vector calculate(const In& in, std::size_t lane) {
         return hn::IfThenZeroElse(hn::Eq(in.b[lane], hn::Zero(d)), hn::Div(a, in.b[lane]));
     }
     if constexpr (op == Op::add_product) return hn::Add(a, hn::Mul(in.b[lane], in.c[lane]));
+    if constexpr (op == Op::add_up_to || op == Op::subtract_down_to) {
+        const Vector sum = op == Op::add_up_to ? hn::Add(a, in.b[lane]) : hn::Sub(a, in.b[lane]);
+        return hn::Add(op == Op::add_up_to ? hn::Min(sum, in.c[lane]) : hn::Max(sum, in.c[lane]), hn::Sub(sum, sum));
+    }
     if constexpr (op == Op::sum_of_squares) return squares(a, in.b[lane], in.c[lane]);
     if constexpr (op == Op::negate) return hn::Neg(a);
     if constexpr (op == Op::abs) return hn::Abs(a);
@@ -206,33 +213,70 @@ void set_small(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id
     }
 }
 
-Id intersect(MaskWord* out, const MaskWord* a, const MaskWord* b, Id words) {
-    std::size_t count = 0;
-#pragma GCC unroll 4
-    for (std::size_t word = 0; word < words; ++word) {
-        out[word] = a[word] & b[word];
-        count += hwy::PopCount(out[word]);
+template <bool removes>
+HWY_INLINE Id take_loop(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words) {
+    auto counts = hn::Zero(du);
+    std::size_t word = 0;
+    for (; word + width <= words; word += width) {
+        const auto before = hn::LoadU(du, active + word);
+        const auto bits = hn::And(before, hn::LoadU(du, condition + word));
+        hn::StoreU(bits, du, taken + word);
+        if (removes) hn::StoreU(hn::Xor(before, bits), du, active + word);
+        counts = hn::Add(counts, hn::PopulationCount(bits));
+    }
+    std::size_t count = hn::GetLane(hn::SumOfLanes(du, counts));
+    for (; word < words; ++word) {
+        taken[word] = active[word] & condition[word];
+        if (removes) active[word] ^= taken[word];
+        count += hwy::PopCount(taken[word]);
     }
     return static_cast<Id>(count);
 }
 
-// How many bits a word has cannot be predicted, so a few are always written and the count decides what stays.
-void list_lanes(Id* out, const MaskWord* mask, Id words) {
-    const auto take = [](MaskWord& bits, Id first) HWY_ATTR {
-        const auto lane = static_cast<Id>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | MaskWord{1} << 63));
-        bits &= bits - 1;
-        return lane;
-    };
-    for (Id word = 0; word < words; ++word) {
-        MaskWord bits = mask[word];
-        Id* const end = out + hwy::PopCount(bits);
-        out[0] = take(bits, word * 64);
-        out[1] = take(bits, word * 64);
-        for (out += 2; out < end; out += 6) {
-            for (std::size_t more = 0; more < 6; ++more) out[more] = take(bits, word * 64);
+Id take(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, bool removes) {
+    return removes ? take_loop<true>(taken, condition, active, words)
+                   : take_loop<false>(taken, condition, active, words);
+}
+
+void unite(MaskWord* HWY_RESTRICT into, const MaskWord* HWY_RESTRICT more, Id words) {
+    for (std::size_t word = 0; word < words; ++word) into[word] |= more[word];
+}
+
+// Writes the places of a word's bits, and perhaps some rubbish after them. How many bits it has cannot be predicted,
+// so this does the same work for most words.
+HWY_INLINE Id* list_word(Id* out, MaskWord bits, Id first) {
+    Id* const end = out + hwy::PopCount(bits);
+#if HWY_TARGET == HWY_AVX3_DL
+    // Highway cannot compress bytes.
+    __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(hn::Full512<std::uint8_t>(), 0).raw);
+    do {
+        const __m512i widened = _mm512_maskz_cvtepu8_epi32(0xffff, _mm512_maskz_extracti32x4_epi32(0xf, places, 0));
+        _mm512_storeu_si512(out, _mm512_add_epi32(widened, _mm512_set1_epi32(static_cast<int>(first))));
+        places = _mm512_maskz_alignr_epi32(0xffff, places, places, 4);
+    } while ((out += 16) < end);
+#else
+    do {
+        for (std::size_t more = 0; more < 3; ++more, bits &= bits - 1) {
+            out[more] = static_cast<Id>(first + hwy::Num0BitsBelowLS1Bit_Nonzero64(bits | MaskWord{1} << 63));
         }
-        out = end;
+    } while ((out += 3) < end);
+#endif
+    return end;
+}
+
+void list_lanes(Id* out, const MaskWord* mask, Id words, Id count) {
+    Id word = 0;
+    for (; count < words && word + 64 <= words; word += 64) {
+        MaskWord occupied = 0;
+        for (std::size_t lane = 0; lane < 64; lane += width) {
+            occupied |= bits_from(du, hn::Not(hn::Eq(hn::LoadU(du, mask + word + lane), hn::Zero(du)))) << lane;
+        }
+        for (; occupied != 0; occupied &= occupied - 1) {
+            const auto at = static_cast<Id>(word + hwy::Num0BitsBelowLS1Bit_Nonzero64(occupied));
+            out = list_word(out, mask[at], at * 64);
+        }
     }
+    for (; word < words; ++word) out = list_word(out, mask[word], word * 64);
 }
 
 void unsure(MaskWord* out, const Clearances& known, const Streams& position, Stream radius, double spent, Id lanes) {
@@ -306,14 +350,15 @@ Kernels make_kernels() {
                     draw,
                     in_range,
                     set_small,
-                    intersect,
+                    take,
+                    unite,
                     list_lanes,
                     unsure,
                     disturb,
                     track};
-    add_arithmetic<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product,
-                   Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max, Op::floor, Op::ceil, Op::sqrt, Op::wait>(
-        kernels);
+    add_arithmetic<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product, Op::add_up_to,
+                   Op::subtract_down_to, Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max, Op::floor, Op::ceil,
+                   Op::sqrt, Op::wait>(kernels);
 #define CBP_COMPARISON(name, result) comparison<Op::name>,
     kernels.comparisons = {CBP_COMPARISONS(CBP_COMPARISON)};
 #undef CBP_COMPARISON
@@ -329,16 +374,23 @@ namespace cbp::vm {
 
 static_assert(std::endian::native == std::endian::little, "masks are read both as words and as bytes");
 
+// Highway's own detection is in its shared library, which spends milliseconds calibrating a timer as it loads.
 std::span<const Target> targets() {
     static const std::vector<Target> supported = [] {
         std::vector<Target> list;
-        const auto offer = [&](std::string_view name, std::int64_t target, Kernels (*make)()) {
-            if (make != nullptr && (hwy::SupportedTargets() & target) != 0) list.push_back({name, make()});
+#if HWY_ARCH_X86_64
+        const auto offer = [&](std::string_view name, bool runs_here, Kernels (*make)()) {
+            if (runs_here && make != nullptr) list.push_back({name, make()});
         };
-        offer("avx512", HWY_AVX3, HWY_CHOOSE_AVX3(make_kernels));
-        offer("avx2", HWY_AVX2, HWY_CHOOSE_AVX2(make_kernels));
-        offer("sse4", HWY_SSE4, HWY_CHOOSE_SSE4(make_kernels));
-        offer("neon", HWY_NEON, HWY_CHOOSE_NEON(make_kernels));
+        const bool avx512 = __builtin_cpu_supports("x86-64-v4");
+        offer("avx512",
+              avx512 && __builtin_cpu_supports("avx512vbmi2") && __builtin_cpu_supports("avx512bitalg") &&
+                  __builtin_cpu_supports("avx512vpopcntdq"),
+              HWY_CHOOSE_AVX3_DL(make_kernels));
+        offer("avx512f", avx512, HWY_CHOOSE_AVX3(make_kernels));
+        offer("avx2", __builtin_cpu_supports("x86-64-v3"), HWY_CHOOSE_AVX2(make_kernels));
+        offer("sse4", __builtin_cpu_supports("x86-64-v2"), HWY_CHOOSE_SSE4(make_kernels));
+#endif
         list.push_back({"baseline", HWY_STATIC_DISPATCH(make_kernels)()});
         return list;
     }();

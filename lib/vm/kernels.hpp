@@ -44,10 +44,11 @@ struct Kernels {
     void (*in_range)(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes);
     void (*set_small)(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes);
 
-    // out = a & b; gives the number of bits set.
-    Id (*intersect)(MaskWord* out, const MaskWord* a, const MaskWord* b, Id words);
-    // Lists the bits that are set. It may write 8 more than there are.
-    void (*list_lanes)(Id* out, const MaskWord* mask, Id words);
+    // taken = condition & active, which may be removed from `active`. Gives the number of bits taken.
+    Id (*take)(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, bool removes);
+    void (*unite)(MaskWord* into, const MaskWord* more, Id words);
+    // Lists the `count` bits that are set. It may write 16 more.
+    void (*list_lanes)(Id* out, const MaskWord* mask, Id words, Id count);
 
     // Marks the lanes that have used up their clearance, by moving or because `spent` has grown.
     void (*unsure)(MaskWord* out, const Clearances& clearances, const Streams& position, Stream radius, double spent,

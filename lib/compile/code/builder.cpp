@@ -133,7 +133,8 @@ bool Builder::is_cheap(const Code& code) {
            std::ranges::all_of(code, [](const Node& node) { return is_pure(node.in.op) && !goes_by_lane(node.in.op); });
 }
 
-Id Builder::finish(std::string name, bool fuses) {
+Id Builder::finish(std::string name, bool fuses, bool others_are_frozen) {
+    if (fuses) reuse_results(code_, registers_, others_are_frozen);
     std::vector<Id> uses = count_uses(code_, registers_);
     remove_dead_code(code_, uses);
     if (code_.empty()) return no_id;

@@ -73,7 +73,7 @@ public:
     static bool is_cheap(const Code& code);
 
     // Gives no_id if nothing is left to do.
-    Id finish(std::string name, bool fuses);
+    Id finish(std::string name, bool fuses, bool others_are_frozen);
 
 private:
     Operand localised(Operand operand) const;

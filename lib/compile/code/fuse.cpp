@@ -9,9 +9,6 @@ namespace {
 // A vec's three parts put related instructions a few apart.
 constexpr std::size_t farthest = 8;
 
-// Code that runs alone may reach one column both as its own and by the entity's name.
-bool may_alias(Operand a, Operand b) { return a.is_stored() ? b.is_stored() && a.index == b.index : a == b; }
-
 bool reads(const Instruction& in, Operand operand) {
     bool found = false;
     for_each_use(in, [&](Operand used) { found |= may_alias(used, operand); });
@@ -29,6 +26,8 @@ public:
         Instruction& in = node.in;
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
+        if (in.op == Op::min) take_sum(in, Op::add, Op::add_up_to);
+        if (in.op == Op::max) take_sum(in, Op::subtract, Op::subtract_down_to);
         if (in.op == Op::set_small) drop_overwritten(in);
         if (in.op == Op::move && retarget(in)) return;
         done_.push_back(std::move(node));
@@ -71,6 +70,20 @@ private:
         in.c = source->in.b;
         done_.erase(source);
         return true;
+    }
+
+    // `min(a + b, c)` and `max(a - b, c)`, in either order. The joined instruction faults as the sum would.
+    void take_sum(Instruction& in, Op sum, Op joined) {
+        if (done_.empty() || done_.back().in.op != sum) return;
+        Instruction joining = in;
+        joining.site = done_.back().in.site;
+        for (const auto& [result, bound] : {std::pair{in.a, in.b}, {in.b, in.a}}) {
+            const auto source = movable_source(result, sum, joining);
+            if (source == done_.end()) continue;
+            in = {.op = joined, .site = joining.site, .out = in.out, .a = source->in.a, .b = source->in.b, .c = bound};
+            done_.erase(source);
+            return;
+        }
     }
 
     void take_absolute(Instruction& in) {

@@ -42,11 +42,16 @@ inline bool is_pure(Op op) { return (program::traits(op) & program::pure) != 0; 
 inline bool goes_by_lane(Op op) { return (program::traits(op) & program::by_lane) != 0; }
 inline bool has_body(Op op) { return (program::traits(op) & program::has_body) != 0; }
 
+// Code that runs alone may reach one column both as its own and by the entity's name.
+inline bool may_alias(Operand a, Operand b) { return a.is_stored() ? b.is_stored() && a.index == b.index : a == b; }
+
 // How often each register is read.
 std::vector<Id> count_uses(const Code& code, Id registers);
 
 // tidy.cpp: drops results that nothing reads, and bodies with nothing in them.
 void remove_dead_code(Code& code, std::vector<Id>& uses);
+// reuse.cpp
+void reuse_results(Code& code, Id registers, bool others_are_frozen);
 // fuse.cpp
 void fuse(Code& code, const std::vector<Id>& uses);
 // assemble.cpp: flattens the tree, and gives registers whose lives do not overlap one place.

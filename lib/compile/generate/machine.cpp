@@ -90,7 +90,22 @@ void MachineCode::run_pass(Lowering& at, Pass pass) {
         }
         if (matters_[state]) matters_[states_[state].parent] = true;
     }
+    if (pass.transitions && command_.empty()) test_shared_timers(at);
     if (matters_[0]) at.leavable([&] { visit(at, 0); });
+}
+
+// States share timer columns. Testing one here lets their own tests reuse the result, in place of a pass over the
+// column for each. With many states the lanes are sorted by state instead, and this would only add work.
+void MachineCode::test_shared_timers(Lowering& at) {
+    constexpr std::size_t few_states = 12;
+    if (states_.size() > few_states) return;
+    std::map<Id, int> users;
+    for (const MachinePlan::State& state : steps_.plan.states) {
+        for (const Id timer : state.timers) {
+            if (timer != no_id && ++users[timer] == 2)
+                at.compare(Op::less_equal, Operand::column(timer), steps_.plan.now);
+        }
+    }
 }
 
 // Lanes that find a transition leave, so those of the states above are not tried.

@@ -37,6 +37,7 @@ private:
 
     std::vector<Edge> matching(Id state, bool interrupts) const;
     void run_pass(Lowering& at, Pass pass);
+    void test_shared_timers(Lowering& at);
     void visit(Lowering& at, Id state);
     void visit_regions(Lowering& at, Id state);
     void try_edge(Lowering& at, const Edge& edge, bool interrupt);

@@ -115,7 +115,9 @@ struct Lowering : Builder {
     // The entity has not run its own `destroy`.
     Operand running();
     Unit& new_unit() { return compilation.units.emplace_back(); }
-    Id finish(std::string name) { return Builder::finish(std::move(name), compilation.options.passes.fusion); }
+    Id finish(std::string name) {
+        return Builder::finish(std::move(name), compilation.options.passes.fusion, !scope.role.alone);
+    }
 
 private:
     Id next_argument_ = 0;
