@@ -133,8 +133,8 @@ Blueprint read_blueprint(Loader& loader, const Fields& fields, const Name& base)
         const Blueprint& inherited = loader.scenario.prefabs[prefab].blueprint;
         // Asking for nothing first spares the counting once the budget is spent.
         if (loader.afford(0, base.span) && loader.afford(count_parts(inherited), base.span)) blueprint = inherited;
-        blueprint.prefab = base;
     }
+    blueprint.prefab = base;
     append_tags(loader, fields["tags"], blueprint.kinds);
     merge_variables(loader, fields["vars"], "a var", blueprint.vars);
     merge_attachments(loader, fields, blueprint.components);

@@ -93,6 +93,11 @@ void switch_scenes(Context& context, Id world) {
         end_scene_entities(context, world);
         start_scene(context, world, scene - 1);
     }
+    if (opens && context.is_live(world) && overlay == state.world_small(world, columns.scene)) {
+        const program::Scene& running = context.program.scenes[overlay - 1];
+        context.stop(world, running.span, "the scene '" + running.name + "' cannot be opened above itself",
+                     store::none);
+    }
     if (opens && context.is_live(world)) {
         context.set_paused(world, true, {});
         init(context, world, overlay - 1, columns.overlay);

@@ -83,7 +83,10 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
     case Site::Kind::remove:
     case Site::Kind::destroy: return request(effect, site, values);
     case Site::Kind::world_write: return write_world(effect, site, values);
-    case Site::Kind::scene: state_.world_small(effect.world, columns.wanted_scene) = scene_number; return;
+    case Site::Kind::scene:
+        state_.world_small(effect.world, columns.wanted_scene) = scene_number;
+        state_.world_small(effect.world, columns.wanted_overlay) = 0;
+        return;
     case Site::Kind::open: state_.world_small(effect.world, columns.wanted_overlay) = scene_number; return;
     case Site::Kind::close: state_.world_small(effect.world, columns.wanted_overlay) = program::close_overlay; return;
     case Site::Kind::pause:
@@ -201,10 +204,11 @@ void Settlement::check_race(const Effect& effect, const program::WorldWrite& wri
     const std::string first = store::name_of(state_, writers.first);
     const std::string second = store::name_of(state_, effect.actor);
     const std::string& variable = program_.texts[write.name];
+    const std::string who =
+        writers.first == effect.actor ? "two blocks that " + first + " runs" : first + " and " + second;
     context_.stop(
         effect.world, program_.sites[effect.site].span,
-        fmt::format("a race on {}: {} and {} both write it in one step, and one of them also reads it", variable, first,
-                    second),
+        fmt::format("a race on {}: {} both write it in one step, and one of them also reads it", variable, who),
         effect.actor,
         {{program_.sites[writers.first_site].span, fmt::format("{} writes it here", first)},
          {{}, fmt::format("both saw {} as it was when the step began; let one entity or a scene decide", variable)}});

@@ -90,8 +90,10 @@ bool Talk::start(Handle speaker, store::Origin origin) {
     set(part_.partner, speaker);
     if (speaks != nullptr) set(part_.dialogue, data.get(speaker, speaks->dialogue));
     if (speaks == nullptr || script() == nullptr) {
-        const std::string lack =
-            speaks == nullptr ? "Speaker" : fmt::format("dialogue '{}'", data.texts[data.get(self_, part_.dialogue)]);
+        const std::string_view wanted = data.texts[data.get(self_, part_.dialogue)];
+        const std::string lack = speaks == nullptr ? "Speaker"
+                                 : wanted.empty()  ? "`dialogue` in its Speaker"
+                                                   : fmt::format("dialogue '{}'", wanted);
         context_.stop(world_, rule,
                       fmt::format("cannot talk to {}, which has no {}", store::name_of(data, speaker), lack), self_);
         return false;

@@ -64,7 +64,7 @@ Value has(Lowering& at, const Expr& call) {
     Compilation& compilation = at.compilation;
     const syntax::Name name = word_in(at, *call.parts.back(), "a component");
     if (name && !compilation.components.contains(name.text) && !compilation.tables_with_part.contains(name.text)) {
-        unknown_name(at, name, fmt::format("unknown component '{}'", name.text), keys_of(compilation.tables_with_part));
+        unknown_var(at, name, fmt::format("unknown component '{}'", name.text), keys_of(compilation.tables_with_part));
     }
     const auto guards = [&](const Plan& plan) {
         std::vector<Guard> found;

@@ -73,7 +73,7 @@ const Compilation::Member& find_member(Compilation& compilation, const std::stri
 
 void check_not_early(Lowering& at, const Reference& entity) {
     const Scope& scope = at.scope;
-    if (!scope.creating || !entity.by_name || scope.declaration == no_id) return;
+    if (!scope.creating || entity.value.named == no_id || scope.declaration == no_id) return;
     const Compilation& compilation = at.compilation;
     // The world's variables come before every entity.
     const bool is_world = scope.declaration == compilation.declarations.size();
@@ -83,7 +83,8 @@ void check_not_early(Lowering& at, const Reference& entity) {
         return own_scene == its_scene ? other < scope.declaration : own_scene != no_id;
     };
     if (!is_world && std::ranges::any_of(compilation.names[entity.value.named].declarations, is_earlier)) return;
-    at.error(entity.span, fmt::format("'{}' is read before it has its initial values", entity.name),
+    const std::string& name = compilation.names[entity.value.named].text;
+    at.error(entity.span, fmt::format("'{}' is read before it has its initial values", name),
              is_world ? "assign the variable in a scene's `init`, or in the entity's"
                       : "declare it earlier, or read it in `init`");
 }
@@ -102,6 +103,7 @@ bool check_has(Lowering& at, const Reference& entity, const std::string& compone
     for (const Id declaration : at.compilation.names[entity.value.named].declarations) {
         plan = &at.compilation.plans[at.compilation.declarations[declaration].table];
         if (!holders_in(*plan, component, name.text).empty()) return true;
+        if (lacks_its_prefab(at.compilation, *plan)) return false;
     }
     const std::vector<const PartPlan*> parts = plan->parts_named(component);
     std::string hint = did_you_mean(
@@ -134,7 +136,7 @@ Reference foreign_member(Lowering& at, const Reference& entity, const std::strin
                     hint = fmt::format("did you mean '{}.{}'?", type.name.text, name.text);
             }
         }
-        return unknown_name(at, name, fmt::format("no entity has '{}'", label.text), known, hint);
+        return unknown_var(at, name, fmt::format("no entity has '{}'", label.text), known, hint);
     }
     if (member.other != nullptr) {
         return failed(
@@ -177,7 +179,7 @@ Reference member_of_self(Lowering& at, const syntax::Name& name) {
     if (at.compilation.tables_with_part.contains(name.text))
         return {.form = Form::component, .span = name.span, .name = name.text, .own = true};
     if (plan.lenient) return refer_to_name(at, name);
-    return unknown_name(at, name, fmt::format("'{}' has no '{}'", plan.name, name.text), members_of(plan));
+    return unknown_var(at, name, fmt::format("'{}' has no '{}'", plan.name, name.text), members_of(plan));
 }
 
 Reference member_of_row(Lowering& at, const Value& row, const syntax::Name& name) {
@@ -254,7 +256,7 @@ Reference own_member(Lowering& at, const std::string& component, const syntax::N
     const Plan& plan = *at.scope.plan;
     const std::vector<const PartPlan*> parts = plan.parts_named(component);
     const syntax::Name label{component + "." + field.text, field.span};
-    if (parts.empty() && plan.lenient) {
+    if (parts.empty() && (plan.lenient || lacks_its_prefab(at.compilation, plan))) {
         const Variable* elsewhere = find_member(at.compilation, component, field.text).variable;
         return elsewhere != nullptr ? refer_to_variable(*elsewhere, label) : refer_to_value(at.unknown(), field.span);
     }

@@ -151,6 +151,18 @@ std::string where_it_might_be(Lowering& at, const std::string& name) {
         return "`sender` can be read in the `when` and `do` of a reaction, or of a transition with `on`";
     if (name == "it") return "`it` is the candidate of a selector, as in `count(guard where it.hp > 0)`";
     if (name == "listener") return "`listener` can be read in a dialogue";
+    for (const model::Command& command : at.compilation.scenario.commands) {
+        const auto is_it = [&](const model::Argument& argument) { return argument.name.text == name; };
+        if (std::ranges::any_of(command.arguments, is_it) && !at.compilation.tables_with_var.contains(name)) {
+            return fmt::format("it is an argument of {}: read it in a `when` or `do` whose `on` commands all have it",
+                               command.name.text);
+        }
+    }
+    for (const ScenePlan& scene : at.compilation.scene_plans) {
+        if (scene.vars.contains(name)) return "a scene's vars are its own; to share one, declare it under `world`";
+    }
+    if (at.compilation.prefabs.contains(name))
+        return fmt::format("that is a prefab: name an entity, or select them, as in `count({})`", name);
     if (!at.compilation.tables_with_var.contains(name)) return {};
     if (scope.role.who == Who::world) return fmt::format("no entity runs this code, so say whose: `NAME.{}`", name);
     return fmt::format("other entities have this var, but '{}' does not; add it to its `vars`", scope.plan->name);
@@ -173,7 +185,7 @@ Reference not_found(Lowering& at, const syntax::Name& name) {
     if (at.scope.role.who == Who::nobody)
         message = fmt::format("'{}' is not a param, and only params can be used here", name.text);
     const std::string hint = where_it_might_be(at, name.text);
-    return unknown_name(at, name, message, hint.empty() ? visible_names(at) : std::vector<std::string>{}, hint);
+    return unknown_var(at, name, message, hint.empty() ? visible_names(at) : std::vector<std::string>{}, hint);
 }
 
 }  // namespace
@@ -200,17 +212,27 @@ Reference refer_to_variable(const Variable& variable, const syntax::Name& name) 
 
 Reference unknown_name(Lowering& at, const syntax::Name& name, std::string message,
                        const std::vector<std::string>& known, std::string hint) {
-    const std::string guess = did_you_mean(name.text, known);
-    if (at.scope.plan->lenient && at.scope.role.who != Who::nobody && guess.empty()) {
+    if (hint.empty()) hint = did_you_mean(name.text, known);
+    if (hint.empty() && at.scope.creating)
+        hint = fmt::format("a value is an expression; for text, write {{text: {}}}", name.text);
+    return refer_to_value(at.error(name.span, std::move(message), hint), name.span);
+}
+
+Reference unknown_var(Lowering& at, const syntax::Name& name, std::string message,
+                      const std::vector<std::string>& known, std::string hint) {
+    const Plan& plan = *at.scope.plan;
+    if (plan.lenient && at.scope.role.who != Who::nobody && did_you_mean(name.text, known).empty()) {
         at.compilation.diagnostics->warning(name.span, std::move(message),
                                             "nothing uses this code, so it may be meant for another scenario");
-    } else {
-        if (hint.empty()) hint = guess;
-        if (hint.empty() && at.scope.creating)
-            hint = fmt::format("a value is an expression; for text, write {{text: {}}}", name.text);
-        at.error(name.span, std::move(message), hint);
+    } else if (!lacks_its_prefab(at.compilation, plan)) {
+        return unknown_name(at, name, std::move(message), known, std::move(hint));
     }
     return refer_to_value(at.unknown(), name.span);
+}
+
+bool lacks_its_prefab(const Compilation& compilation, const Plan& plan) {
+    return plan.blueprint != nullptr && plan.blueprint->prefab &&
+           !compilation.prefabs.contains(plan.blueprint->prefab.text);
 }
 
 Reference refer_to_name(Lowering& at, const syntax::Name& name) {

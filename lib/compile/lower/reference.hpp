@@ -42,9 +42,14 @@ struct Reference {
 Reference refer_to_name(Lowering& at, const syntax::Name& name);
 Reference refer_to_variable(const Variable& variable, const syntax::Name& name);
 Reference refer_to_value(const Value& value, Span span);
-// Reports a name that means nothing here. In code that nothing uses, it may be meant for another scenario.
+// Reports a name that means nothing here.
 Reference unknown_name(Lowering& at, const syntax::Name& name, std::string message,
                        const std::vector<std::string>& known, std::string hint = {});
+// Likewise for what may be a var. Code that nothing uses may be meant for entities of another scenario.
+Reference unknown_var(Lowering& at, const syntax::Name& name, std::string message,
+                      const std::vector<std::string>& known, std::string hint = {});
+// Its prefab is unknown, as an error already says, so nobody knows what else it lacks.
+bool lacks_its_prefab(const Compilation& compilation, const Plan& plan);
 
 // members.cpp
 Reference refer(Lowering& at, const Expr& expr);

@@ -55,7 +55,7 @@ std::vector<const PartPlan*> own_parts(Lowering& at, const syntax::Name& name) {
         at.error(name.span, fmt::format("'{}' never has a {}", plan.name, name.text),
                  fmt::format("list `{}: {{}}` under its `components`", name.text));
     } else {
-        unknown_name(at, name, fmt::format("unknown component '{}'", name.text), known);
+        unknown_var(at, name, fmt::format("unknown component '{}'", name.text), known);
     }
     return parts;
 }

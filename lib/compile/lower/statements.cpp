@@ -94,6 +94,19 @@ void match(Lowering& at, const Statement& statement) {
                  "add one, or an `else`");
 }
 
+// A later round reads what an earlier one wrote, wherever in the body the two stand.
+void lower_rounds(Lowering& at, const Statement& statement) {
+    const Names written_before = at.written;
+    Names read_before = std::exchange(at.unit->reads, {});
+    lower_block(at, statement.body);
+    for (const std::string& name : at.unit->reads) {
+        if (!at.written.contains(name) || written_before.contains(name)) continue;
+        at.error(statement.value->span, fmt::format("{} is read after an earlier round has written it", name),
+                 "an entity's writes to `world` land when the step ends; read it before the `repeat`, with `let`");
+    }
+    at.unit->reads.merge(read_before);
+}
+
 void repeat(Lowering& at, const Statement& statement) {
     const Operand wanted = at.arithmetic(Op::floor, lower_number(at, *statement.value, "the count of `repeat`"));
     const Operand in_all = at.arithmetic(Op::multiply, wanted, at.repetitions ? at.repetitions : at.number(1));
@@ -114,7 +127,7 @@ void repeat(Lowering& at, const Statement& statement) {
     }
     const Temporarily repetitions(at.repetitions, in_all);
     at.scope.locals.push_back({"i", {Kind::number, {counter}}});
-    at.add({.op = Op::repeat, .out = counter, .a = times}, at.capture([&] { lower_block(at, statement.body); }));
+    at.add({.op = Op::repeat, .out = counter, .a = times}, at.capture([&] { lower_rounds(at, statement); }));
     at.scope.locals.pop_back();
 }
 

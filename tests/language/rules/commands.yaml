@@ -72,7 +72,7 @@ tests:
     expect:
       - sequence: [b log "3 at 1", b log "4 at 7", b command Note(1) from a, b log "1 at 7", b log "2 at 7"]
       - {event: ear#1 command *, count: 0}
-  a_delay_of_zero_from_the_input_waits_a_tick:
+  a_delay_from_the_input_counts_the_tick_under_way:
     entities:
       a: {reactions: {on: Go, do: "log '{tick}'"}}
     input: {at: 3 ticks, do: send Go to a after 1 tick}
@@ -126,7 +126,7 @@ tests:
     expect:
       - sequence: [a log "3", a remove Shield, a add Shield]
       - finally: a.Shield.charge == 10
-  the_first_of_a_type_is_the_oldest:
+  the_name_of_a_type_means_the_first_that_is_left:
     components: {Gun: {fields: {n: 0}, update: "log '{tick}: {n}'"}}
     entities:
       a:

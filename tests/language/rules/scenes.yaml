@@ -122,6 +122,11 @@ tests:
     expect:
       - sequence: [world scene menu exit, world resume, world scene level exit, world scene over init]
       - finally: not paused
+  a_switch_overrules_an_earlier_open:
+    scenes: {level: {init: [open menu, scene over]}, menu: {}, over: {}}
+    expect:
+      - finally: in_scene(over) and not paused
+      - {event: world scene menu *, count: 0}
   the_end_closes_the_overlay_first:
     scenes: {level: {init: open menu}, menu: {}}
     expect:

@@ -105,16 +105,16 @@ tests:
     expect:
       - finally: double == 4 and spot.y == 2 and word == 'hi' and flag
   a_draw_that_is_skipped_leaves_the_stream_alone:
-    duration: 2 ticks
     entities:
       a:
-        vars: {skip: false, x: 0}
+        vars: {draws: false, x: 0}
         init:
-          - skip = skip and chance(0.5)
-          - x = random(0, 1) if skip else 0
-          - x = random_int(4, 4)
+          - draws = draws and chance(0.5)
+          - x = random(0, 1) if draws else 0
+          - x = random(0, 1)
     expect:
-      - finally: a.x == 4
+      # The first number of the stream of `a` under seed 0.
+      - finally: a.x == 0.1919746688240701
   selectors:
     prefabs:
       beast: {vars: {hp: index}, tags: [wild]}

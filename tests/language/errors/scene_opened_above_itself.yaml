@@ -1,0 +1,3 @@
+# exit 3, line 3: above itself
+scenes:
+  level: {init: open level}

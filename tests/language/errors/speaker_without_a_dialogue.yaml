@@ -1,0 +1,6 @@
+# exit 3, line 3: has no `dialogue`
+entities:
+  hero: {components: {DialogueController: {}}}
+  mute: {components: {Speaker: {}}}
+input:
+  press: space

@@ -1,0 +1,3 @@
+# exit 2, line 3: both
+machines:
+  gait: {states: {walk: {transitions: {to: [walk, run]}}, run: {}}}

@@ -1,0 +1,4 @@
+# exit 2, line 4: hide
+entities:
+  door: {}
+  hero: {vars: {door: 1}}
