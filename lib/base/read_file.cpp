@@ -14,7 +14,7 @@ std::variant<std::string, LoadError> read_file_up_to(const std::string& path, st
     const fs::file_status status = fs::status(path, failure);
     if (status.type() == fs::file_type::not_found) return LoadError{"there is no such file"};
     if (failure) return LoadError{failure.message()};
-    if (fs::is_directory(status)) return LoadError{"it is a directory"};
+    if (fs::is_directory(status)) return LoadError{"it is a directory", true};
     // Opening a pipe could block for ever, and a device may have no end.
     if (!fs::is_regular_file(status)) return LoadError{"it is not a regular file"};
     const std::uintmax_t size = fs::file_size(path, failure);

@@ -11,6 +11,7 @@ namespace cbp {
 
 struct LoadError {
     std::string message;
+    bool is_folder = false;  // and so it may be listed
 };
 
 // Gives a file's bytes, or a reason such as "there is no such file". Whoever loads a scenario may supply their own.

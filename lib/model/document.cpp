@@ -6,13 +6,14 @@
 
 #include "base/limits.hpp"
 #include "model/builtins.hpp"
-#include "model/loader.hpp"
+#include "model/importer.hpp"
 #include "syntax/encoding.hpp"
 
 namespace cbp::model {
 
 struct Document::Files {
     FileSet set;
+    std::shared_ptr<const Importer> importer;
     std::unique_ptr<const syntax::YamlTree> builtins;
     std::vector<Test> tests;
     NameTable test_names{"test"};
@@ -97,12 +98,26 @@ void find_sent_commands(const YamlNode& node, std::vector<std::string>& commands
     for (const YamlEntry& entry : node.entries) find_sent_commands(*entry.value, commands);
 }
 
+void import_dialogues(const FileSet& set, Importer& importer, const ReadFile& read_file, Reader& reader) {
+    for (const ScenarioFile& file : set.files) {
+        const YamlNode* dialogues = file.tree->root->find("dialogues");
+        if (dialogues == nullptr) continue;
+        for (const YamlEntry& dialogue : dialogues->entries) {
+            if (const YamlNode* files = dialogue.value->find("yarn")) importer.read(*files, read_file, reader);
+        }
+    }
+}
+
 }  // namespace
 
 std::optional<Document> Document::read(const std::string& path, const std::optional<std::string>& text,
-                                       Sources& sources, Diagnostics& diagnostics, const ReadFile& read_file) {
+                                       Sources& sources, Diagnostics& diagnostics, const ReadFile& read_file,
+                                       std::shared_ptr<Importer> importer) {
     Reader reader(sources, diagnostics);
-    std::optional<FileSet> set = read_files(path, text, read_file, reader);
+    const ReadFile read_given = [&](const std::string& wanted) {
+        return text && wanted == path ? *text : read_file(wanted);
+    };
+    std::optional<FileSet> set = read_files(path, text, read_given, importer.get(), reader);
     if (!set) return std::nullopt;
     if (const YamlNode& root = *set->files.back().tree->root; !root.is_map()) {
         if (root.is_null())
@@ -123,6 +138,8 @@ std::optional<Document> Document::read(const std::string& path, const std::optio
             files->test_nodes.push_back(node);
         }
     }
+    if (importer) import_dialogues(files->set, *importer, read_given, reader);
+    files->importer = std::move(importer);
     Document document;
     document.files_ = std::move(files);
     return document;
@@ -134,6 +151,7 @@ Scenario Document::build(const Test* test, const std::vector<Override>& override
                          Diagnostics& diagnostics) const {
     const int number = test != nullptr ? files_->test_names.find(test->name.text) : -1;
     Loader loader(files_->set, number >= 0 ? files_->test_nodes[number] : nullptr, sources, diagnostics);
+    loader.importer = files_->importer.get();
     loader.set_builtin_file(files_->builtins->root->span.file);
 
     read_settings(loader);

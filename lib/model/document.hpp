@@ -27,13 +27,16 @@ struct Test {
     std::vector<std::uint64_t> seeds;  // empty: the scenario's own
 };
 
+class Importer;
+
 class Document {
 public:
     // Reads `path`, or takes `text` in place of its contents, and then the includes. Whatever is wrong is reported;
     // the result is empty only if there is nothing to go on with.
     static std::optional<Document> read(const std::string& path, const std::optional<std::string>& text,
                                         Sources& sources, Diagnostics& diagnostics,
-                                        const ReadFile& read_file = read_from_disk);
+                                        const ReadFile& read_file = read_from_disk,
+                                        std::shared_ptr<Importer> importer = nullptr);
 
     const std::vector<Test>& tests() const;
 

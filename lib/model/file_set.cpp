@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/file_key.hpp"
+#include "model/importer.hpp"
 #include "syntax/encoding.hpp"
 
 namespace cbp::model {
@@ -13,7 +14,8 @@ namespace fs = std::filesystem;
 
 class FileWalker {
 public:
-    FileWalker(Reader& reader, const ReadFile& read) : reader_(reader), read_(read) {}
+    FileWalker(Reader& reader, const ReadFile& read, const Importer* importer)
+        : reader_(reader), read_(read), importer_(importer) {}
 
     std::optional<FileSet> walk(const std::string& path, const std::optional<std::string>& text) {
         visit(path, text, {});
@@ -31,6 +33,11 @@ private:
     std::optional<std::uint32_t> add(const std::string& path, const std::optional<std::string>& text, Span named_at) {
         if (text && text->size() > limits::file_bytes) {
             return refuse(path, named_at, fmt::format("it is larger than {} MiB", limits::file_bytes >> 20));
+        }
+        if (const auto stand_in = importer_ != nullptr ? importer_->scenario_for(path, read_) : std::nullopt) {
+            // Its name keeps the folder, from which it names the Yarn.
+            const std::string bare = path.substr(0, std::max<std::size_t>(path.find_last_not_of('/') + 1, 1));
+            return reader_.sources().add(bare + " (as a scenario)", *stand_in);
         }
         auto bytes = text ? *text : read_(path);
         if (const auto* failure = std::get_if<LoadError>(&bytes)) return refuse(path, named_at, failure->message);
@@ -71,6 +78,7 @@ private:
 
     Reader& reader_;
     const ReadFile& read_;
+    const Importer* importer_;
     FileSet set_;
     std::map<std::string, std::uint32_t> seen_;
     std::uint32_t first_source_ = 0;
@@ -85,8 +93,8 @@ bool FileSet::includes(std::uint32_t includer, std::uint32_t included) const {
 }
 
 std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, const ReadFile& read,
-                                  Reader& reader) {
-    return FileWalker(reader, read).walk(path, text);
+                                  const Importer* importer, Reader& reader) {
+    return FileWalker(reader, read, importer).walk(path, text);
 }
 
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path) {

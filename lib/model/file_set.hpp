@@ -12,6 +12,8 @@
 
 namespace cbp::model {
 
+class Importer;
+
 struct ScenarioFile {
     std::uint32_t source = 0;
     std::unique_ptr<const syntax::YamlTree> tree;
@@ -28,7 +30,7 @@ struct FileSet {
 
 // Nothing if any of the files could not be read as YAML: what is missing would only cause more errors.
 std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, const ReadFile& read,
-                                  Reader& reader);
+                                  const Importer* importer, Reader& reader);
 
 // `path` as seen from the folder of the source that names it.
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path);

@@ -112,7 +112,11 @@ private:
     }
     void add(const Transition& t) { put(t.on, t.after, t.when, t.body, t.to, t.to_previous); }
 
-    void add(const Dialogue& d) { put(d.name, d.start, d.nodes); }
+    void add(const Dialogue& d) {
+        if (d.steps.empty()) return put(d.name, d.start, d.nodes);
+        put(d.name, d.steps, d.depth);
+    }
+    void add(const Step& s) { put(s.kind, s.node, s.reply, s.value, s.body, s.edges); }
     void add(const Node& n) { put(n.name, n.body, n.lines, n.replies, n.next); }
     void add(const Reply& r) { put(r.id, r.each, r.when, r.enabled, r.once, r.lines, r.body, r.to); }
     void add(const Line& l) { put(l.text, l.seconds, l.by_listener); }

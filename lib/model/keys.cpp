@@ -41,7 +41,7 @@ const Section settings{"settings", "a scenario", {
     {"grids", "{grid}", "Constant maps of cells, for walls, sight and paths."},
     {"components", "{component}", "The scenario's own types of component."},
     {"machines", "{machine}", "State machines."},
-    {"dialogues", "{dialogue}", "Dialogue graphs."},
+    {"dialogues", "{dialogue|yarn_dialogue}", "Dialogue graphs, and Yarn scripts."},
     {"prefabs", "{blueprint}", "What entities are made from."},
     {"entities", "{entity}", "The entities made at tick 0, which outlive scenes."},
     {"scenes", "{scene}", "Scenes; the first one starts."},
@@ -201,6 +201,12 @@ const Section dialogue{"dialogue", "a dialogue", {
     {"nodes", "{node}", "Its nodes.", required},
 }};
 
+const Section yarn_dialogue{"yarn_dialogue", "a Yarn dialogue", {
+    {"yarn", "[scalar]", "Yarn files, folders of them, or a .yarnproject.", required},
+    {"start", "[scalar|edge]", "A node, or edges. Default: the node with the Speaker's name, else Start, else the first."},
+    {"saliency", "scalar", "How one of a line group or node group is picked. Default: best_least_recently_seen."},
+}};
+
 const Section node{"node", "a node", {
     {"do", "block", "Runs as the node begins."},
     {"say", "[scalar|line]", "What the speaker says."},
@@ -302,12 +308,13 @@ const Section move{"move", "a move", {
 // clang-format on
 
 std::span<const Section* const> all() {
-    static constexpr std::array sections{&scenario,    &test,      &param,  &words,      &per,
-                                         &branch,      &match,     &repeat, &component,  &component_command,
-                                         &attachment,  &blueprint, &entity, &reaction,   &scene,
-                                         &grid,        &machine,   &state,  &transition, &dialogue,
-                                         &node,        &reply,     &line,   &edge,       &step,
-                                         &expectation, &metric,    &goal,   &explore,    &move};
+    static constexpr std::array sections{&scenario,      &test,        &param,  &words,      &per,
+                                         &branch,        &match,       &repeat, &component,  &component_command,
+                                         &attachment,    &blueprint,   &entity, &reaction,   &scene,
+                                         &grid,          &machine,     &state,  &transition, &dialogue,
+                                         &yarn_dialogue, &node,        &reply,  &line,       &edge,
+                                         &step,          &expectation, &metric, &goal,       &explore,
+                                         &move};
     return sections;
 }
 

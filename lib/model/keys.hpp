@@ -33,7 +33,7 @@ extern const Section settings, scenario, test, param, words, per, branch, match,
 extern const Section component, component_command, attachment, collider, animation, controller;
 extern const Section blueprint, entity, reaction, scene, grid;
 extern const Section machine, state, transition;
-extern const Section dialogue, node, reply, line, edge;
+extern const Section dialogue, yarn_dialogue, node, reply, line, edge;
 extern const Section step, expectation, metric, goal, explore, move;
 
 std::span<const Section* const> all();

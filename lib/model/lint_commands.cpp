@@ -21,6 +21,7 @@ public:
             for (const State& state : machine.states) visit(state);
         }
         for (const Dialogue& dialogue : scenario.dialogues) {
+            for (const Step& step : dialogue.steps) visit(step.body);
             for (const Node& node : dialogue.nodes) {
                 visit(node.body);
                 for (const Reply& reply : node.replies) visit(reply.body);

@@ -23,6 +23,7 @@ public:
 
     const FileSet& files;
     const YamlNode* test;  // may be null
+    const Importer* importer = nullptr;
     Scenario scenario;
 
     // Each is in step with its list in `scenario`.

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "base/text.hpp"
-#include "model/loader.hpp"
+#include "model/importer.hpp"
 #include "syntax/encoding.hpp"
 
 namespace cbp::model {
@@ -143,8 +143,11 @@ private:
 void read_dialogues(Loader& loader) {
     for (const auto& [key, node] : loader.top_entries("dialogues")) {
         const Name name = loader.label(key, "the name of a dialogue");
-        if (loader.dialogues.define(name, loader))
-            loader.scenario.dialogues.push_back(DialogueReader(loader).read(name, *node));
+        if (!loader.dialogues.define(name, loader)) continue;
+        const bool is_yarn = loader.importer != nullptr && node->find("yarn") != nullptr;
+        loader.scenario.dialogues.push_back(
+            is_yarn ? loader.importer->build(name, loader.fields(node, keys::yarn_dialogue), loader)
+                    : DialogueReader(loader).read(name, *node));
     }
 }
 

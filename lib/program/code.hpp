@@ -46,7 +46,7 @@ struct Site {
         fault,        // (parts): stops the world with `text`, or with the parts if there is none
         read_fault,   // (entity): the field named `text` could not be read
         event,        // (perhaps a value): traces `text`, then the value
-        log,          // (parts)
+        log,          // (parts), after `text` if there is one, else after "log "
         say,          // (who, parts), under the id `text`
         microstep,    // of machine `id`; its `left` and `entered` follow
         left,         // the leaf state `id`

@@ -84,6 +84,8 @@
     X(read_own, by_lane)         /* the same, seeing this step's changes */                                  \
     X(write, by_lane)            /* field `id` of entity a, at row b, = inputs from its word `low` on */     \
     X(format, by_lane)           /* out = the inputs as one text */                                          \
+    X(format_single, by_lane)    /* out = number a as text, to the digits of a 32-bit float */               \
+    X(parse_number, by_lane)     /* out = text a as a number; it is a fault if it is none */                 \
     X(emit, by_lane)             /* records the effect of `site` with the inputs */                          \
     X(grid_cell, pure | by_lane) /* the grid functions, of grid `id`: outputs from inputs */                 \
     X(grid_solid, pure | by_lane)                                                                            \

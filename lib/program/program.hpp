@@ -147,7 +147,7 @@ struct Metric {
 
 // Something that coverage counts.
 struct Probe {
-    enum class Kind : std::uint8_t { state, transition, reaction, branch, node, reply };
+    enum class Kind : std::uint8_t { state, transition, reaction, branch, node, reply, line };
 
     Kind kind = Kind::state;
     Span span;

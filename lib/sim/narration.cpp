@@ -25,7 +25,10 @@ void Settlement::narrate(const Effect& effect, const Site& site, const Word* val
         if (!site.types.empty()) store::append_value(line, state_, site.types[0], values, store::Quoting::quoted);
         break;
     }
-    case Site::Kind::log: quote(tracer.begin(effect.actor).append("log "), 0); break;
+    case Site::Kind::log:
+        quote(tracer.begin(effect.actor).append(site.text == 0 ? std::string_view("log ") : program_.texts[site.text]),
+              0);
+        break;
     case Site::Kind::say:
         quote(tracer.begin(values[0]).append("say ").append(program_.texts[site.text]).append(" "), 1);
         break;

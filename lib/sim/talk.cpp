@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "base/limits.hpp"
 #include "store/describe.hpp"
 
 namespace cbp::sim {
 
 using program::Beat;
+using program::Operand;
 using program::to_number;
 
 const program::SpeakerPart* speaker_part(const store::State& state, Handle entity) {
@@ -38,10 +40,17 @@ bool Talk::needs_update() const {
 }
 
 bool Talk::is_sound() const {
-    if (state() == State::free) return true;
+    const auto call_in = [&](Id column) { return number(Operand::column(column)); };
+    const std::span calls = std::span(part_.calls).first(depth());
+    if (!std::ranges::all_of(std::span(part_.calls).subspan(calls.size()), std::logical_not{}, call_in)) return false;
+    if (state() == State::free) return calls.empty();
     if (state() > State::pause || !context_.state.exists(partner()) || script() == nullptr) return false;
-    const double position = number(part_.beat);
-    if (position < 0 || position >= static_cast<double>(script()->beats.size())) return false;
+    const std::vector<Beat>& beats = script()->beats;
+    const auto is_beat = [&](double position) { return position >= 0 && position < static_cast<double>(beats.size()); };
+    const auto is_call = [&](double position) {
+        return is_beat(position) && beats[static_cast<std::size_t>(position)].kind == Beat::Kind::call;
+    };
+    if (!is_beat(number(part_.beat)) || !std::ranges::all_of(calls, is_call, call_in)) return false;
     if (state() != State::choosing_reply)
         return beat().kind == (state() == State::pause ? Beat::Kind::node : Beat::Kind::say);
     const std::vector<Offered> replies = offered();
@@ -143,13 +152,21 @@ void Talk::update(std::size_t choice) {
 
 // Runs beats until one has to wait.
 void Talk::go_on_from(std::size_t position) {
-    for (; running(); ++position) {
+    for (std::size_t beats = 0; running(); ++beats) {
         set_number(part_.beat, static_cast<double>(position));
         const Beat& now = beat();
+        if (beats == limits::silent_beats) {
+            return context_.stop(world_, now.span,
+                                 fmt::format("node '{}' loops with nothing said, past the limit of {} steps",
+                                             text(now.name), limits::silent_beats),
+                                 self_);
+        }
+        set(part_.node, now.name);
         switch (now.kind) {
-        case Beat::Kind::node: set(part_.node, now.name); [[fallthrough]];
+        case Beat::Kind::node:
         case Beat::Kind::run: run(now); break;
         case Beat::Kind::say: {
+            if (!now.is_reply && state() == State::replying) change_to(State::listening, now.span);
             const Word* ticks = run(now);
             return set_number(part_.deadline,
                               context_.played(world_) + (ticks != nullptr ? std::max(1.0, to_number(*ticks)) : 1));
@@ -158,8 +175,45 @@ void Talk::go_on_from(std::size_t position) {
             if (offer(now)) return;
             break;
         case Beat::Kind::jump: return jump(now);
+        default: {
+            const std::optional<std::size_t> next = follow(now, position);
+            if (!next) return running() ? end() : void();
+            position = *next;
+            continue;
         }
+        }
+        ++position;
     }
+}
+
+// Where a beat that takes no time leads; nothing if the talk is over.
+std::optional<std::size_t> Talk::follow(const Beat& beat, std::size_t position) {
+    if (beat.kind == Beat::Kind::back) return depth() == 0 ? std::nullopt : std::optional(pop_call() + 2);
+    const Word* answer = run(beat);
+    if (answer == nullptr) return position + 1;
+    const double target = to_number(*answer);
+    while (beat.kind == Beat::Kind::leave && depth() > 0) run(script()->beats[pop_call() + 1]);
+    if (beat.kind == Beat::Kind::call) {
+        if (depth() >= script()->depth) {
+            context_.stop(world_, beat.span,
+                          fmt::format("more detours are under way than the limit of {}", limits::detours), self_);
+            return std::nullopt;
+        }
+        set_number(Operand::column(part_.calls[depth()]), static_cast<double>(position));
+    }
+    return target < 0 ? std::nullopt : std::optional(static_cast<std::size_t>(target));
+}
+
+std::size_t Talk::depth() const {
+    const auto is_vacant = [&](Id column) { return number(Operand::column(column)) == 0; };
+    return static_cast<std::size_t>(std::ranges::find_if(part_.calls, is_vacant) - part_.calls.begin());
+}
+
+std::size_t Talk::pop_call() {
+    const Operand innermost = Operand::column(part_.calls[depth() - 1]);
+    const auto position = static_cast<std::size_t>(number(innermost));
+    set(innermost, 0);
+    return position;
 }
 
 bool Talk::offer(const Beat& beat) {
@@ -245,7 +299,8 @@ void Talk::end() {
     if (state() == State::free) return;
     change_to(State::free, beat().span);
     tell_both(context_.program.talk_end);
-    for (const program::Operand field : {part_.partner, part_.dialogue, part_.node, part_.beat}) set(field, 0);
+    for (const Operand field : {part_.partner, part_.dialogue, part_.node, part_.beat}) set(field, 0);
+    while (depth() > 0) pop_call();
     store::Table& table = context_.state.tables[store::table_of(self_)];
     for (const Id column : part_.offer) table.smalls(column)[store::row_of(self_)] = Beat::Reply::hidden;
 }

@@ -1,6 +1,7 @@
 // One DialogueController, and the script that it is in.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,9 @@ private:
     void go_on_from(std::size_t position);
     bool offer(const program::Beat& beat);
     void jump(const program::Beat& beat);
+    std::optional<std::size_t> follow(const program::Beat& beat, std::size_t position);
+    std::size_t depth() const;
+    std::size_t pop_call();
     void select(int direction);
     void choose(std::size_t place);
     void tell_both(Id command);

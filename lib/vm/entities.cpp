@@ -1,5 +1,6 @@
 // The instructions that go lane by lane: those that reach through an entity, and those that record effects.
 #include "base/limits.hpp"
+#include "base/text.hpp"
 #include "store/describe.hpp"
 #include "vm/interpreter.hpp"
 #include "vm/places.hpp"
@@ -149,6 +150,14 @@ void Interpreter::entity_operation(const Frame& frame, const Instruction& in, co
     case Op::is:
     case Op::has: return test(frame, in, active);
     case Op::write: return write(frame, in, active);
+    case Op::format_single:
+        return fill([&](Id lane) { return state_.texts.intern(single_text(program::to_number(a[lane]))); });
+    case Op::parse_number:
+        return fill([&](Id lane) {
+            const std::optional<double> number = number_in(state_.texts[a[lane]]);
+            if (!number) fault(frame, in, lane);
+            return program::to_word(number.value_or(0));
+        });
     case Op::format: return format(frame, in, active);
     default: return;
     }

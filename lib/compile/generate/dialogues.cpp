@@ -1,6 +1,7 @@
 // Lowers a dialogue's graph to a script of beats.
 #include <fmt/format.h>
 
+#include "compile/generate/beats.hpp"
 #include "compile/generate/generate.hpp"
 #include "compile/lower/library.hpp"
 #include "compile/plan/initial_values.hpp"
@@ -10,9 +11,6 @@ namespace {
 
 using program::Beat;
 using Probe = program::Probe::Kind;
-
-constexpr double default_line_seconds = 2;
-constexpr double end_of_talk = -1;
 
 // A reply as it is offered: one with `each` is several.
 struct Option {
@@ -63,18 +61,11 @@ private:
     }
 
     void add_beat(Beat::Kind kind, Span span, const std::function<void(Lowering&)>& build) {
-        Lowering at(compilation_,
-                    {.role = {Role::Who::entity, true}, .plan = &plan_, .owner = &plan_, .dialogue = &dialogue_});
-        compilation_.count_work(span);
-        at.scope.locals.push_back({"listener", at.argument(Kind::entity)});
-        if (row_) at.scope.locals.push_back({"it", *row_});
-        build(at);
-        script_.beats.push_back({kind, at.finish(dialogue_.name.text + "." + node_), compilation_.text(node_), span});
-    }
-
-    static void answer(Lowering& at, const std::vector<Operand>& numbers) {
-        at.emit(at.site({.kind = Site::Kind::answer, .types = std::vector<Type>(numbers.size(), Kind::number)}),
-                numbers);
+        script_.beats.push_back(make_beat(compilation_, plan_, dialogue_, kind, node_, span, [&](Lowering& at) {
+            if (row_) at.scope.locals.push_back({"it", *row_});
+            build(at);
+        }));
+        script_.beats.back().is_reply = in_reply_;
     }
 
     void add_jump(const std::vector<model::Edge>& edges, Span span, const std::string& where) {
@@ -97,15 +88,7 @@ private:
     void add_lines(const std::vector<model::Line>& lines, const std::string& id, Span span) {
         if (lines.empty()) add_beat(Beat::Kind::say, span, [](Lowering&) {});
         for (const model::Line& line : lines) {
-            add_beat(Beat::Kind::say, line.span, [&](Lowering& at) {
-                std::vector<Value> values = lower_parts(at, *line.text);
-                values.insert(values.begin(), line.by_listener ? at.scope.locals.front().value : at.self());
-                if (at.program().traces)
-                    at.emit({.kind = Site::Kind::say, .span = line.span, .text = compilation_.text(id)}, values);
-                const Temporarily anchor(at.anchor, line.span);
-                answer(at, {at.ticks_in(line.seconds ? lower_number(at, *line.seconds, "`for`")
-                                                     : at.number(default_line_seconds))});
-            });
+            add_beat(Beat::Kind::say, line.span, [&](Lowering& at) { say(at, line, id); });
         }
     }
 
@@ -178,6 +161,7 @@ private:
     void add_reply(const Option& option, const std::string& where) {
         const model::Reply& reply = *option.reply;
         const Temporarily row(row_, option.row);
+        const Temporarily in_reply(in_reply_, true);
         add_beat(Beat::Kind::run, reply.span, [&](Lowering& at) {
             at.cover(Probe::reply, reply.span, reply.id.text);
             if (reply.once != model::Reply::Once::no) at.assign(once_slot(option), at.number(1));
@@ -195,10 +179,11 @@ private:
     Names counted_;
     std::string node_;
     std::optional<Value> row_;
+    bool in_reply_ = false;
 };
 
 program::TalkerPart describe_talker(Compilation& compilation, const Plan& plan, const PartPlan& part,
-                                    std::size_t most_replies) {
+                                    std::size_t most_replies, std::size_t most_calls) {
     Lowering at = Lowering::of_entity(compilation, plan);
     at.scope.role.alone = true;
     const model::Variable* can_talk =
@@ -226,6 +211,10 @@ program::TalkerPart describe_talker(Compilation& compilation, const Plan& plan, 
         talker.offer.push_back(
             compilation.add_small_slot(plan.table, fmt::format("{} (reply {})", part.name(), reply), part.present));
     }
+    for (std::size_t call = 1; call <= most_calls; ++call) {
+        talker.calls.push_back(compilation.add_slot(plan.table, fmt::format("{} (call {})", part.name(), call),
+                                                    Kind::number, part.present));
+    }
     return talker;
 }
 
@@ -233,7 +222,8 @@ program::TalkerPart describe_talker(Compilation& compilation, const Plan& plan, 
 
 void generate_dialogues(Compilation& compilation, const Plan& plan) {
     for (const model::Dialogue* dialogue : plan.dialogues) {
-        program::Script script = ScriptWriter(compilation, plan, *dialogue).write();
+        program::Script script = dialogue->steps.empty() ? ScriptWriter(compilation, plan, *dialogue).write()
+                                                         : script_of_steps(compilation, plan, *dialogue);
         compilation.program.shapes[plan.table].scripts.push_back(std::move(script));
     }
 }
@@ -241,15 +231,17 @@ void generate_dialogues(Compilation& compilation, const Plan& plan) {
 void generate_talkers(Compilation& compilation) {
     program::Program& program = compilation.program;
     std::size_t most_replies = 0;
+    std::size_t most_calls = 0;
     for (const program::Shape& shape : program.shapes) {
         for (const program::Script& script : shape.scripts) {
+            most_calls = std::max(most_calls, script.depth);
             for (const Beat& beat : script.beats) most_replies = std::max(most_replies, beat.replies.size());
         }
     }
     for (const Plan& plan : compilation.plans) {
         for (const PartPlan& part : plan.parts) {
             if (!part.is(model::Builtin::dialogue_controller)) continue;
-            program::TalkerPart talker = describe_talker(compilation, plan, part, most_replies);
+            program::TalkerPart talker = describe_talker(compilation, plan, part, most_replies, most_calls);
             program.shapes[plan.table].talkers.push_back(std::move(talker));
         }
         if (plan.made && !program.shapes[plan.table].talkers.empty()) program.talker_tables.push_back(plan.table);

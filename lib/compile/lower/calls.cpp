@@ -32,7 +32,7 @@ Value expand_define(Lowering& at, const model::Function& function, const Expr& c
 }  // namespace
 
 const LibraryFunction* find_library_function(std::string_view name) {
-    for (const auto functions : {maths_functions(), world_functions()}) {
+    for (const auto functions : {maths_functions(), world_functions(), script_functions()}) {
         const auto found = std::ranges::find(functions, name, &LibraryFunction::name);
         if (found != functions.end()) return &*found;
     }

@@ -19,9 +19,10 @@ struct LibraryFunction {
     std::string_view name() const { return usage.substr(0, usage.find('(')); }
 };
 
-// library_maths.cpp, library_world.cpp
+// library_maths.cpp, library_world.cpp, library_script.cpp
 std::span<const LibraryFunction> maths_functions();
 std::span<const LibraryFunction> world_functions();
+std::span<const LibraryFunction> script_functions();
 
 const LibraryFunction* find_library_function(std::string_view name);
 bool is_builtin_name(std::string_view name);

@@ -81,7 +81,7 @@ bool rows_are_independent(const Program& program) {
     }
     const auto reaches_out = [&](const Instruction& in) {
         return (in.op == Op::emit && !program.sites[in.site].is_fault()) || in.op == Op::format ||
-               (in.op == Op::query && program.queries[in.id].kind != no_id);
+               in.op == Op::format_single || (in.op == Op::query && program.queries[in.id].kind != no_id);
     };
     return access.read_through_entities.empty() && std::ranges::none_of(access.blocks, [&](Id block) {
                return std::ranges::any_of(program.blocks[block].code, reaches_out);

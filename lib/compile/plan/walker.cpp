@@ -45,6 +45,8 @@ void Walker::walk(const model::State& state) {
 }
 
 void Walker::walk(const model::Dialogue& dialogue) {
+    for (const model::Step& step : dialogue.steps) walk(step.value, step.body, step.edges);
+    if (!dialogue.steps.empty()) return;
     walk(dialogue.start);
     for (const model::Node& node : dialogue.nodes) {
         walk(node.body, node.lines, node.next);
