@@ -32,6 +32,11 @@ std::vector<const YamlNode*> Loader::top_items(std::string_view key) {
     return all;
 }
 
+bool Loader::is_replaced(const YamlNode& node) {
+    const ScenarioFile& main = files.files.back();
+    return flag(Fields(main.tree->root, keys::scenario)["replay"]) && node.span.file != main.source;
+}
+
 void Loader::check_overrides(const std::vector<YamlEntry>& definitions, std::string_view noun) {
     const YamlNode& last = *definitions.back().key;
     for (const YamlEntry& earlier : definitions) {

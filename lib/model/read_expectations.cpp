@@ -145,6 +145,8 @@ Name read_pattern(Loader& loader, const YamlNode* node) {
 
 void read_expectations(Loader& loader) {
     for (const YamlNode* item : loader.top_items("expect")) {
+        const bool holds_for_any_input = item->find("always") != nullptr || item->find("never") != nullptr;
+        if (!holds_for_any_input && loader.is_replaced(*item)) continue;
         if (auto expectation = read_expectation(loader, *item))
             loader.scenario.expectations.push_back(std::move(*expectation));
     }

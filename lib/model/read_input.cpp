@@ -1,5 +1,6 @@
 // The input script, and the moves that `explore` makes in its place.
 #include "model/loader.hpp"
+#include "syntax/to_yaml.hpp"
 
 namespace cbp::model {
 namespace {
@@ -56,7 +57,9 @@ std::optional<Explore::Move> read_move(Loader& loader, const YamlNode& node) {
 }  // namespace
 
 void read_input(Loader& loader) {
-    for (const YamlNode* item : loader.top_items("input")) read_step(loader, *item);
+    for (const YamlNode* item : loader.top_items("input")) {
+        if (!loader.is_replaced(*item)) read_step(loader, *item);
+    }
 }
 
 void read_explore(Loader& loader) {
@@ -64,7 +67,8 @@ void read_explore(Loader& loader) {
     if (values.empty()) return;
     const Fields fields = loader.fields(values.back(), keys::explore);
     for (const YamlNode* item : loader.items(fields["moves"])) {
-        if (auto move = read_move(loader, *item)) loader.scenario.explore.moves.push_back(std::move(*move));
+        if (auto move = read_move(loader, *item))
+            loader.scenario.explore.moves.emplace_back(std::move(*move)).yaml = syntax::to_yaml(*item);
     }
     loader.scenario.explore.goal = loader.value(fields["goal"]);
 }

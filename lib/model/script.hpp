@@ -69,6 +69,7 @@ struct Explore {
         Name key;
         Block body;
         ExprPtr time;
+        std::string yaml;  // the whole move, on one line
     };
     std::vector<Move> moves;
     ExprPtr goal;

@@ -26,19 +26,6 @@ void for_each_talker(Context& context, Visit visit) {
     }
 }
 
-Talker player_of(Context& context, Id world) {
-    for (const Handle entity : context.state.worlds[world].members[context.program.talker_kind]) {
-        const program::Shape& shape = context.program.shapes[store::table_of(entity)];
-        for (const TalkerPart& part : shape.talkers) {
-            if (context.state.holds(entity, shape.parts[part.part].present) &&
-                Talk(context, {entity, &part}).takes_keys()) {
-                return {entity, &part};
-            }
-        }
-    }
-    return {};
-}
-
 // Something for a controller to do in this tick. Each one's are in the order of this list.
 struct Errand {
     enum class Kind { pushed_talk, scripted_talk, scripted_choice, update };
@@ -85,6 +72,20 @@ void take_scripted(Context& context, Id world, std::vector<Errand>& errands) {
 
 }  // namespace
 
+Talker player_of(Context& context, Id world) {
+    if (context.program.talker_tables.empty()) return {};
+    for (const Handle entity : context.state.worlds[world].members[context.program.talker_kind]) {
+        const program::Shape& shape = context.program.shapes[store::table_of(entity)];
+        for (const TalkerPart& part : shape.talkers) {
+            if (context.state.holds(entity, shape.parts[part.part].present) &&
+                Talk(context, {entity, &part}).takes_keys()) {
+                return {entity, &part};
+            }
+        }
+    }
+    return {};
+}
+
 void update_talks(Context& context) {
     store::State& state = context.state;
     std::vector<Errand> errands;
@@ -120,7 +121,6 @@ void update_talks(Context& context) {
 bool is_ready_for_input(Context& context, Id world, program::TalkState needed) {
     const program::WorldColumns& columns = context.program.world;
     const store::Table& worlds = context.world_table();
-    if (context.program.talker_tables.empty()) return false;
     if (worlds.words(columns.input_talk)[world] != 0 || worlds.words(columns.input_choice)[world] != 0) return false;
     const Talker player = player_of(context, world);
     return player.part != nullptr && Talk(context, player).state() == needed;

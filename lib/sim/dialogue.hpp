@@ -22,6 +22,9 @@ struct Talker {
     const program::TalkerPart* part = nullptr;
 };
 
+// The world's first that takes keys. It has no part if there is none.
+Talker player_of(Context& context, Id world);
+
 // The talks under way, by party.
 class Talks {
 public:

@@ -25,6 +25,9 @@ public:
     // Whether enough has been made since the last sweep for another to pay.
     bool needs_sweep() const { return bytes_ > sweep_at_; }
     bool is_full() const;
+    std::size_t bytes() const { return bytes_; }
+    // For one who holds ids outside the state: needs_sweep() is false from now on.
+    void never_sweep() { sweep_at_ = ~std::size_t{0}; }
     // Forgets the texts made in play, apart from these.
     void sweep(const std::vector<program::Word>& in_use);
 
