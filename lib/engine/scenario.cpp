@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "yarn/importer.hpp"
+
 namespace cbp::engine {
 
 Loaded<ScenarioFile> ScenarioFile::open(const std::string& path, const std::optional<std::string>& text,
@@ -10,7 +12,7 @@ Loaded<ScenarioFile> ScenarioFile::open(const std::string& path, const std::opti
     file->path_ = path;
     file->read_file_ = read_file;
     std::optional<model::Document> document =
-        model::Document::read(path, text, file->sources_, file->diagnostics_, read_file);
+        model::Document::read(path, text, file->sources_, file->diagnostics_, read_file, yarn::make_importer());
     if (!document) return {nullptr, file->diagnostics_.sorted(), {file, &file->sources_}};
     file->document_ = std::move(*document);
     return {file, {}, {file, &file->sources_}};

@@ -6,7 +6,9 @@ namespace cbp::model {
 
 void lint(const Scenario& scenario, Diagnostics& diagnostics) {
     for (const Machine& machine : scenario.machines) lint_machine(machine, diagnostics);
-    for (const Dialogue& dialogue : scenario.dialogues) lint_dialogue(dialogue, diagnostics);
+    for (const Dialogue& dialogue : scenario.dialogues) {
+        if (dialogue.steps.empty()) lint_dialogue(dialogue, diagnostics);
+    }
     lint_commands(scenario, diagnostics);
 }
 

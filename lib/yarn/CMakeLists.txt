@@ -1,0 +1,1 @@
+cbp_library(yarn PUBLIC cbp_model cbp_trace)
