@@ -6,12 +6,13 @@
 #include "trace/writer.hpp"
 #include "verify/case.hpp"
 #include "verify/goldens.hpp"
+#include "view/run_report.hpp"
 
 namespace cbp::app {
 namespace {
 
 struct RunArguments {
-    std::string path, test, trace;
+    std::string path, test, trace, report;
     std::optional<std::uint64_t> seed;
     bool quiet = false;
     bool json = false;
@@ -32,8 +33,10 @@ Status run(const RunArguments& arguments) {
     const model::Test* test = test_named(*file, arguments.test);
     const std::vector<model::Override> overrides = arguments.scenario.overrides();
     const std::string trace = !arguments.trace.empty() || arguments.quiet || arguments.json ? arguments.trace : "-";
-    const auto compiled =
-        or_fail(file->compile(test, overrides, {.traces = !trace.empty(), .passes = arguments.scenario.passes()}));
+    const auto compiled = or_fail(file->compile(test, overrides,
+                                                {.traces = !trace.empty() || !arguments.report.empty(),
+                                                 .coverage = !arguments.report.empty(),
+                                                 .passes = arguments.scenario.passes()}));
 
     std::vector<verify::Result> results;
     for (const std::optional<std::uint64_t> seed : seeds_of(arguments, test)) {
@@ -54,6 +57,8 @@ Status run(const RunArguments& arguments) {
     const verify::Result& worst = *std::ranges::max_element(results, {}, &verify::Result::status);
     if (!arguments.quiet && !arguments.json) print_error(verify::render_metrics(results.front()));
     print_error(verify::render_problems(worst, errors_take_colour()));
+    if (!arguments.report.empty())
+        write_whole_file(arguments.report, view::run_report({&worst, arguments.test, arguments.scenario.tuning()}));
     if (arguments.json) print(verify::render_json(worst) + "\n");
     return worst.status();
 }
@@ -69,6 +74,7 @@ void add_run(CommandLine& line) {
     command.text("--test", "NAME", arguments->test, "Run one of its `tests`");
     command.text("--trace", "PATH", arguments->trace,
                  "Write the trace here: - is standard output, .jsonl is JSON Lines, .zst compresses");
+    command.text("--report", "PATH", arguments->report, "Write a page that shows the run, as one HTML file");
     command.flag("--quiet", arguments->quiet, "Print only what fails");
     command.flag("--update", arguments->update, "Write the goldens that are missing or differ");
     command.flag("--json", arguments->json, "Print the result as JSON in place of the trace");

@@ -5,8 +5,10 @@ declare -A packages_for=(
     [build]="g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libcli11-dev libyaml-cpp-dev libhwy-dev
         libsleef-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev libutfcpp-dev libdouble-conversion-dev
         libglm-dev libtinyobjloader-dev libtinygltf-dev"
-    [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema"
+    [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema chromium chromium-driver
+        python3-selenium"
     [lint]="clang-format-19 clang-tidy-19 shellcheck flake8 mypy"
+    [node]="npm"
     [bench]="python3 time diffutils git"
     [matrix]="clang-19"
 )
