@@ -31,6 +31,7 @@ void start_log(bool verbose) {
     spdlog::set_level(verbose ? spdlog::level::debug : spdlog::level::info);
 }
 
+void log_info(const std::string& message) { spdlog::info(message); }
 void log_debug(const std::string& message) { spdlog::debug(message); }
 
 }  // namespace cbp::app

@@ -15,6 +15,7 @@ bool output_takes_colour();
 bool errors_take_colour();
 
 void start_log(bool verbose);
+void log_info(const std::string& message);
 // Shown with --verbose.
 void log_debug(const std::string& message);
 

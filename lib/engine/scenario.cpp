@@ -24,11 +24,12 @@ const model::Test* ScenarioFile::find_test(const std::string& name) const {
 }
 
 Loaded<Compiled> ScenarioFile::compile(const model::Test* test, const std::vector<model::Override>& overrides,
-                                       compile::Options options) const {
+                                       compile::Options options, void (*edit)(model::Scenario&)) const {
     const auto compiled = std::make_shared<Compiled>(Compiled{path_, sources_});
     Diagnostics diagnostics = diagnostics_;
     options.read_file = read_file_;
     compiled->model = document_.build(test, overrides, compiled->sources, diagnostics);
+    if (edit != nullptr) edit(compiled->model);
     std::optional<program::Program> program =
         compile::compile(compiled->model, options, compiled->sources, diagnostics);
     if (program) compiled->program = std::move(*program);

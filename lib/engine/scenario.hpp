@@ -48,9 +48,9 @@ public:
     const std::vector<model::Test>& tests() const { return document_.tests(); }
     const model::Test* find_test(const std::string& name) const;
 
-    // A null test is the file as written.
+    // A null test is the file as written. `edit` may change the model before it is compiled.
     Loaded<Compiled> compile(const model::Test* test, const std::vector<model::Override>& overrides,
-                             compile::Options options = {}) const;
+                             compile::Options options = {}, void (*edit)(model::Scenario&) = nullptr) const;
     // Every error and warning, of the file as written and of each test.
     Loaded<ScenarioFile> check(const std::vector<model::Override>& overrides = {}) const;
 

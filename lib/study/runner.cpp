@@ -1,0 +1,59 @@
+#include "study/runner.hpp"
+
+#include "base/random.hpp"
+#include "study/cluster.hpp"
+#include "study/journal.hpp"
+#include "study/threads.hpp"
+
+namespace cbp::study {
+
+Runner::Runner(const Subject& subject, Resources resources, std::string_view purpose)
+    : subject_(subject), resources_(std::move(resources)) {
+    if (!resources_.journal.empty())
+        journal_ = std::make_unique<Journal>(resources_.journal, random::family(subject.fingerprint(), purpose));
+    for (unsigned thread = 0; thread < resources_.tuning.threads; ++thread)
+        players_.push_back(std::make_unique<Player>(subject, resources_));
+    if (resources_.leader != nullptr) remote_players_ = resources_.leader->enlist(subject);
+}
+
+Runner::~Runner() = default;
+
+void Runner::play(const Job& job, std::string_view activity, const std::function<void(const Record&)>& visit) {
+    const std::size_t width = subject_.columns().size();
+    Progress progress{activity, 0, 0, run_count(job)};
+    std::size_t series = 0;
+    std::uint64_t offset = 0;
+    const auto visit_block = [&](const Block& block) {
+        const std::span<const double> values = block.values;
+        for (std::size_t run = 0; run < block.troubles.size(); ++run, ++offset) {
+            for (; offset == job[series].seeds.count; offset = 0) ++series;
+            visit({series, job[series].seeds.first + offset, block.troubles[run], values.subspan(run * width, width),
+                   block.texts});
+        }
+        progress.done += block.troubles.size();
+    };
+
+    const std::uint64_t key = journal_ ? hash_of(job) : 0;
+    if (journal_) {
+        journal_->replay(key, [&](const Block& block) {
+            if (block.first == progress.done) visit_block(block);
+        });
+    }
+    progress.recalled = progress.done;
+    if (resources_.on_progress) resources_.on_progress(progress);
+    if (progress.done == progress.total) return;
+
+    Dealer dealer(job, progress.done, players_.size() + remote_players_, [&](const Block& block) {
+        if (journal_) journal_->append(key, block);
+        visit_block(block);
+        if (resources_.on_progress) resources_.on_progress(progress);
+    });
+    Leader* leader = resources_.leader;
+    const std::size_t servers = leader != nullptr ? 1 : 0;
+    const auto work = [&](std::size_t thread) {
+        thread < servers ? leader->serve(dealer) : players_[thread - servers]->play(dealer);
+    };
+    run_on_threads(servers + players_.size(), work, [&] { dealer.abandon(); });
+}
+
+}  // namespace cbp::study

@@ -1,0 +1,175 @@
+#include "study/subject.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "compile/evaluate.hpp"
+#include "syntax/encoding.hpp"
+#include "syntax/parse.hpp"
+#include "verify/case.hpp"
+
+namespace cbp::study {
+namespace {
+
+using syntax::Expr;
+
+constexpr std::size_t cached_programs = 256;
+
+std::shared_ptr<const engine::Compiled> or_throw(engine::Loaded<engine::Compiled> loaded) {
+    if (!loaded.value) throw BadScenario{std::move(loaded.diagnostics), std::move(loaded.sources)};
+    return std::move(loaded.value);
+}
+
+// The other expectations describe one scripted run.
+void keep_only_invariants(model::Scenario& scenario) {
+    std::erase_if(scenario.expectations, [](const model::Expectation& expectation) {
+        using Kind = model::Expectation::Kind;
+        return expectation.kind != Kind::always && expectation.kind != Kind::never;
+    });
+    // A watch makes events, which a metric may count.
+    if (std::ranges::count(scenario.metrics, model::Metric::Kind::events, &model::Metric::kind) == 0)
+        scenario.watches.clear();
+}
+
+std::vector<Column> columns_of(const program::Program& program) {
+    std::vector<Column> columns;
+    for (const program::Metric& metric : program.metrics) {
+        switch (metric.type.kind) {
+        case program::Kind::number: columns.push_back({metric.name, Column::Kind::number}); break;
+        case program::Kind::boolean: columns.push_back({metric.name, Column::Kind::boolean}); break;
+        case program::Kind::vec:
+            for (const char* part : {".x", ".y", ".z"}) columns.push_back({metric.name + part});
+            break;
+        default: columns.push_back({metric.name, Column::Kind::text});
+        }
+    }
+    return columns;
+}
+
+std::optional<double> plain_number(const Expr& expr) {
+    if (expr.kind == Expr::Kind::number) return expr.number;
+    const bool is_negated = expr.kind == Expr::Kind::unary && expr.op == syntax::Operator::negate;
+    if (is_negated && expr.parts[0]->kind == Expr::Kind::number) return -expr.parts[0]->number;
+    return std::nullopt;
+}
+
+// Null after an error.
+syntax::ExprPtr parse(const std::string& text, Sources& sources) {
+    Diagnostics diagnostics;
+    const std::optional<std::uint32_t> file = syntax::add_source("", text, sources, diagnostics);
+    if (!file) return nullptr;
+    const syntax::ExprPtr expr = syntax::parse_expression(syntax::whole_source(sources, *file), diagnostics);
+    return diagnostics.has_errors() ? nullptr : expr;
+}
+
+}  // namespace
+
+Setting setting_of(const std::string& name, const Expr& value) {
+    const bool is_text = value.kind == Expr::Kind::text || value.kind == Expr::Kind::format;
+    if (!is_text) return {name, syntax::to_text(value), plain_number(value)};
+    const bool stands_bare = value.kind == Expr::Kind::text && value.name.text.find_first_of("{}") == std::string::npos;
+    return {name, stands_bare ? value.name.text : "{text: " + syntax::to_text(value) + "}"};
+}
+
+// Adding 0 turns -0 into the 0 that the text says.
+Setting setting_of(const std::string& name, double number) { return {name, number_text(number), number + 0.0}; }
+
+Setting number_setting(const std::string& name, const std::string& text) {
+    Sources sources;
+    const syntax::ExprPtr expr = parse(text, sources);
+    return {name, text, expr ? plain_number(*expr) : std::nullopt};
+}
+
+Subject::Subject(std::shared_ptr<const engine::ScenarioFile> file, const model::Test* test,
+                 std::vector<model::Override> overrides, compile::Passes passes)
+    : file_(std::move(file)), test_(test), overrides_(std::move(overrides)), passes_(passes) {
+    // What a study leaves out must be free of errors too, or its runs could not be replayed.
+    or_throw(file_->compile(test_, overrides_));
+    base_ = compile_alone({});
+    columns_ = columns_of(base_->program);
+    for (const model::Param& param : base_->model.params) {
+        if (param.vary.empty()) continue;
+        Settings& items = populations_.emplace_back();
+        for (const syntax::ExprPtr& item : param.vary) items.push_back(setting_of(param.name.text, *item));
+        period_ = period_ >> 32 == 0 ? std::lcm(period_, std::uint64_t{items.size()}) : 0;
+    }
+}
+
+std::uint64_t Subject::fingerprint() const {
+    const syntax::ExprPtr& duration = base_->model.duration;
+    return random::family(model::identity(base_->model), duration ? syntax::to_text(*duration) : "");
+}
+
+std::vector<std::optional<double>> Subject::evaluate(const std::vector<syntax::ExprPtr>& expressions) const {
+    return compile::evaluate(base_->model, base_->sources, expressions);
+}
+
+std::optional<double> Subject::evaluate(const std::string& expression) const {
+    Sources sources = base_->sources;
+    const syntax::ExprPtr expr = parse(expression, sources);
+    return compile::evaluate(base_->model, sources, {expr}).front();
+}
+
+void Subject::refuse(Span span, std::string message, std::string hint) const {
+    throw BadScenario{{{Severity::error, span, std::move(message), std::move(hint)}}, {base_, &base_->sources}};
+}
+
+Settings Subject::with_population(Settings settings, std::uint64_t seed) const {
+    for (const Settings& items : populations_) {
+        if (std::ranges::find(settings, items.front().name, &Setting::name) == settings.end())
+            settings.push_back(items[seed % items.size()]);
+    }
+    return settings;
+}
+
+std::vector<model::Override> Subject::overrides_with(const Settings& settings) const {
+    std::vector<model::Override> overrides = overrides_;
+    for (const Setting& setting : settings) overrides.push_back({setting.name, setting.text});
+    return overrides;
+}
+
+engine::Loaded<engine::Compiled> Subject::compile(const Settings& settings, std::vector<std::string> varying) const {
+    return file_->compile(test_, overrides_with(settings),
+                          {.traces = false, .passes = passes_, .varying = std::move(varying)}, keep_only_invariants);
+}
+
+std::shared_ptr<const engine::Compiled> Subject::compile_alone(const Settings& settings) const {
+    return or_throw(compile(settings, {}));
+}
+
+bool Subject::can_vary(const std::string& name) const {
+    const auto [found, is_new] = can_vary_.try_emplace(name);
+    if (is_new) found->second = compile({}, {name}).value != nullptr;
+    return found->second;
+}
+
+Setup Subject::setup(const Settings& settings) const {
+    const std::scoped_lock lock(mutex_);
+    Setup setup;
+    std::vector<std::string> varying;
+    std::string key;
+    for (const Setting& setting : settings) {
+        key.append(setting.name).push_back('\0');
+        if (setting.number && can_vary(setting.name)) {
+            varying.push_back(setting.name);
+            setup.params.push_back(*setting.number);
+        } else {
+            key.append("=").append(setting.text).push_back('\0');
+        }
+    }
+    if (programs_.size() >= cached_programs) programs_.clear();
+    const auto [found, is_new] = programs_.try_emplace(key);
+    if (is_new) found->second = settings.empty() ? base_ : compile(settings, std::move(varying)).value;
+    setup.compiled = found->second;
+    // Params that can each be a column may not all be so together, or under the other settings.
+    return setup.compiled ? setup : Setup{compile_alone(settings)};
+}
+
+std::string Subject::replay_command(const Settings& settings, std::uint64_t seed) const {
+    return verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", seed,
+                               overrides_with(with_population(settings, seed)));
+}
+
+}  // namespace cbp::study

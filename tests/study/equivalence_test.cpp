@@ -1,0 +1,121 @@
+// A run among many worlds gives exactly what it gives alone.
+#include <gmock/gmock.h>
+
+#include <filesystem>
+
+#include "base/text.hpp"
+#include "engine/run.hpp"
+#include "study/grid.hpp"
+#include "study/runner.hpp"
+#include "support/scenario_generator.hpp"
+
+namespace cbp::study {
+namespace {
+
+std::vector<std::string> words_of(const Subject& subject, const Record& record) {
+    if (record.stopped()) return {"stopped"};
+    std::vector<std::string> words;
+    for (std::size_t column = 0; column < record.values.size(); ++column) {
+        const bool is_text = subject.columns()[column].kind == Column::Kind::text;
+        words.push_back(is_text ? record.text(column) : number_text(record.values[column]));
+    }
+    return words;
+}
+
+std::vector<std::string> words_of(const sim::Outcome& outcome) {
+    if (outcome.fault) return {"stopped"};
+    std::vector<std::string> words;
+    for (const sim::MetricValue& value : outcome.metrics) {
+        if (const auto* number = std::get_if<double>(&value)) words.push_back(number_text(*number));
+        if (const auto* boolean = std::get_if<bool>(&value)) words.emplace_back(*boolean ? "1" : "0");
+        if (const auto* text = std::get_if<std::string>(&value)) words.push_back(*text);
+        if (const auto* vec = std::get_if<Vec3>(&value))
+            words.insert(words.end(), {number_text(vec->x), number_text(vec->y), number_text(vec->z)});
+        if (std::holds_alternative<std::monostate>(value))
+            words.push_back(number_text(std::numeric_limits<double>::quiet_NaN()));
+    }
+    return words;
+}
+
+// The scenario gains a metric that counts its events, which few slips would leave as it was.
+void expect_same_as_alone(const std::string& path, const std::optional<std::string>& text, const std::string& test,
+                          const std::vector<std::string>& axes, std::uint64_t seeds) {
+    const ReadFile read = [&](const std::string& wanted) {
+        return text && wanted.ends_with(path) ? *text : read_from_disk(wanted);
+    };
+    const auto file = test.empty() ? engine::ScenarioFile::open(
+                                         "counted.yaml", "include: " + path + "\nmetrics: {all: {events: '*'}}", read)
+                                   : engine::ScenarioFile::open(path);
+    ASSERT_TRUE(file.value) << file.render();
+    const model::Test* variant = file.value->find_test(test);
+    const Subject subject(file.value, variant, {});
+    Job job;
+    for (const Settings& point : parse_grid(subject, axes)) job.push_back({point, {1, seeds}});
+
+    // With few worlds, each is used again while the others play on.
+    Resources resources;
+    resources.most_worlds = 4;
+    std::uint64_t visited = 0;
+    std::map<std::string, std::shared_ptr<const engine::Compiled>> programs;
+    Runner(subject, resources, "").play(job, "", [&](const Record& record) {
+        const Settings settings = subject.with_population(job[record.series].settings, record.seed);
+        auto& compiled = programs[subject.replay_command(settings, 0)];
+        if (!compiled) compiled = file.value->compile(variant, subject.overrides_with(settings)).value;
+        engine::Run alone(compiled, {.seed = record.seed});
+        EXPECT_EQ(words_of(subject, record), words_of(alone.finish())) << subject.replay_command(settings, record.seed);
+        ++visited;
+    });
+    EXPECT_EQ(visited, run_count(job));
+}
+
+TEST(Equivalence, GeneratedScenarios) {
+    const char* wanted = std::getenv("CBP_SCENARIOS");
+    for (std::uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : 8); ++seed) {
+        SCOPED_TRACE("generated scenario " + std::to_string(seed));
+        expect_same_as_alone("generated.yaml", testing::generate_scenario(seed), "", {}, 8);
+    }
+}
+
+TEST(Equivalence, CoreAcceptanceScenarios) {
+    for (const auto& entry : std::filesystem::directory_iterator(CBP_SOURCE_DIR "/tests/acceptance/core")) {
+        if (entry.path().extension() != ".yaml") continue;
+        SCOPED_TRACE(entry.path().string());
+        expect_same_as_alone(entry.path().string(), {}, "", {}, 6);
+    }
+}
+
+TEST(Equivalence, Games) {
+    const std::string games = CBP_SOURCE_DIR "/tests/acceptance/games/";
+    expect_same_as_alone(games + "boss.yaml", {}, "", {"power=2,3", "boss_hp=400", "Attack.swipe.harm=12"}, 5);
+    expect_same_as_alone(games + "quest.yaml", {}, "walkthrough", {}, 6);
+    expect_same_as_alone(games + "stealth.yaml", {}, "loud", {}, 6);
+    for (const char* game : {"flow.yaml", "fuses.yaml", "grid_rules.yaml", "vending.yaml"})
+        expect_same_as_alone(games + game, {}, "", {}, 6);
+}
+
+TEST(Equivalence, ParamsThatCannotBeColumns) {
+    const std::string text = R"(
+duration: span
+params:
+  span: 5 ticks
+  size: 1
+  gain: 1
+  double: gain * 2
+  loud: false
+  word: {default: {text: a}, vary: [a, b, '7']}
+entities:
+  cell: {prefab: cell, count: size}
+prefabs:
+  cell: {vars: {x: 0}, machines: [grow]}
+machines:
+  grow: {states: {on: {update: 'x += random(0, double) / (gain - 3) + (10 if loud else 0)'}}}
+metrics:
+  total: sum(it.x for cell)
+  said: word
+)";
+    expect_same_as_alone("generated.yaml", text, "", {"span=2 ticks,0.1", "size=1..2", "gain=-1,3", "loud=true,false"},
+                         5);
+}
+
+}  // namespace
+}  // namespace cbp::study
