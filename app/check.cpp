@@ -1,17 +1,50 @@
+#include <fmt/format.h>
+
+#include <set>
+
 #include "commands.hpp"
 #include "console.hpp"
 #include "scenario_options.hpp"
+#include "verify/parallel.hpp"
+#include "verify/quoting.hpp"
+#include "verify/result.hpp"
+#include "verify/suite/discovery.hpp"
 
 namespace cbp::app {
 namespace {
 
-Status check(const std::vector<std::string>& paths) {
-    Status status = Status::passed;
-    for (const std::string& path : paths) {
-        engine::Loaded<engine::ScenarioFile> file = engine::ScenarioFile::open(path);
-        if (file.value) file = file.value->check();
-        print_error(file.render(Severity::warning, errors_take_colour()));
+struct CheckArguments {
+    std::vector<std::string> paths;
+    bool json = false;
+    ScenarioOptions scenario;
+};
+
+Status check(const CheckArguments& arguments) {
+    const unsigned threads = arguments.scenario.tuning().threads;
+    const std::vector<model::Override> overrides = arguments.scenario.overrides();
+    std::vector<verify::FoundScenario> scenarios = verify::discover(arguments.paths, threads).scenarios;
+    verify::in_parallel(scenarios.size(), threads, [&](std::size_t place) {
+        engine::Loaded<engine::ScenarioFile>& file = scenarios[place].file;
+        if (file.value) file = file.value->check(overrides);
+    });
+
+    Status status = scenarios.empty() ? Status::no_verdict : Status::passed;
+    std::set<std::string> seen;  // a file that several include would repeat itself
+    std::vector<std::string> items;
+    for (const auto& [path, file] : scenarios) {
         if (!file.value) status = Status::bad_input;
+        for (const Diagnostic& diagnostic : file.diagnostics) {
+            const auto [item, is_new] = seen.insert(verify::render_json(diagnostic, *file.sources));
+            if (!is_new) continue;
+            items.push_back(*item);
+            print_error(render(diagnostic, *file.sources, errors_take_colour()));
+        }
+    }
+    if (scenarios.empty()) print_error(fmt::format("no scenario was found in {}\n", fmt::join(arguments.paths, ", ")));
+    if (arguments.json) {
+        const auto path_json = [](const verify::FoundScenario& scenario) { return verify::json_text(scenario.path); };
+        print(fmt::format("{{\"ok\":{},\"files\":{},\"diagnostics\":[{}]}}\n", status == Status::passed,
+                          verify::json_list(scenarios, path_json), fmt::join(items, ",")));
     }
     return status;
 }
@@ -19,10 +52,12 @@ Status check(const std::vector<std::string>& paths) {
 }  // namespace
 
 void add_check(CommandLine& line) {
-    const auto paths = std::make_shared<std::vector<std::string>>();
-    Command command =
-        line.add("check", "Load scenarios, and report every error and warning", [paths] { return check(*paths); });
-    command.texts("paths", "PATH", *paths, "Scenarios").required();
+    const auto arguments = std::make_shared<CheckArguments>();
+    Command command = line.add("check", "Load scenarios, and report every error and warning",
+                               [arguments] { return check(*arguments); });
+    command.texts("paths", "PATH", arguments->paths, "Scenarios, and folders of them").required();
+    command.flag("--json", arguments->json, "Print the errors and warnings as JSON");
+    arguments->scenario.declare(command);
 }
 
 }  // namespace cbp::app

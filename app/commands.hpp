@@ -9,5 +9,9 @@ void add_run(CommandLine& line);
 void add_check(CommandLine& line);
 void add_sweep(CommandLine& line);
 void add_graph(CommandLine& line);
+void add_test(CommandLine& line);
+void add_diff(CommandLine& line);
+void add_init(CommandLine& line);
+void add_schema(CommandLine& line);
 
 }  // namespace cbp::app

@@ -17,6 +17,10 @@ Status run_command(int argc, char** argv) {
     add_check(line);
     add_sweep(line);
     add_graph(line);
+    add_test(line);
+    add_diff(line);
+    add_init(line);
+    add_schema(line);
     return line.run(argc, argv);
 }
 

@@ -11,6 +11,7 @@
 #include "trace/diff/compare.hpp"
 #include "trace/diff/render.hpp"
 #include "trace/writer.hpp"
+#include "verify/suite/discovery.hpp"
 
 namespace cbp::verify {
 namespace {
@@ -101,8 +102,7 @@ std::string reason_to_refuse(const std::vector<Use>& uses, const GoldenVerdict& 
         return "a run that names it has another failure; mend that first";
     if (std::ranges::any_of(uses, [&](const Use& use) { return use.verdict->digest != stale.digest; }))
         return "the runs that name it give different traces; give each test its own golden, and one seed";
-    const fs::path extension = fs::path(stale.path).extension();
-    return extension == ".yaml" || extension == ".yml" ? "it is named like a scenario" : "";
+    return is_named_like_a_scenario(stale.path) ? "it is named like a scenario" : "";
 }
 
 // Runs are deterministic, so playing one again is cheaper than keeping the trace of each that failed.

@@ -61,7 +61,7 @@ std::string render_problems(const Result& result, bool colour) {
     return text;
 }
 
-std::string render_json(const Result& result) {
+std::string render_json(const Result& result, std::string_view more_keys) {
     const engine::Compiled& compiled = *result.compiled;
     std::vector<std::string> metrics;
     std::vector<std::string> failures;
@@ -71,23 +71,21 @@ std::string render_json(const Result& result) {
         metrics.push_back(json_text(compiled.program.metrics[place].name) + ":" + metric_json(result.metrics[place]));
     }
     for (const Problem& failure : result.failures) failures.push_back(problem_json(failure, compiled.sources));
-    return fmt::format(R"({{"ok":{},"seed":{},"ticks":{},"hash":{},"metrics":{{{}}},"failures":[{}]{}{}}})",
+    return fmt::format(R"({{"ok":{},"seed":{},"ticks":{},"hash":{},"metrics":{{{}}},"failures":[{}]{}{}{}}})",
                        result.status() == Status::passed, result.seed, result.ticks,
                        result.hash ? fmt::format("\"{:016x}\"", *result.hash) : "null", fmt::join(metrics, ","),
                        fmt::join(failures, ","),
                        result.fault ? R"(,"error":)" + problem_json(*result.fault, compiled.sources) : "",
-                       result.command.empty() ? "" : R"(,"command":)" + json_text(result.command));
+                       result.command.empty() ? "" : R"(,"command":)" + json_text(result.command), more_keys);
+}
+
+std::string render_json(const Diagnostic& diagnostic, const Sources& sources) {
+    return fmt::format(R"({{"severity":"{}",{}}})", diagnostic.severity == Severity::error ? "error" : "warning",
+                       diagnostic_json(diagnostic, sources));
 }
 
 std::string render_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
-    std::vector<std::string> items;
-    items.reserve(diagnostics.size());
-    for (const Diagnostic& diagnostic : diagnostics) {
-        items.push_back(fmt::format(R"({{"severity":"{}",{}}})",
-                                    diagnostic.severity == Severity::error ? "error" : "warning",
-                                    diagnostic_json(diagnostic, sources)));
-    }
-    return fmt::format("[{}]", fmt::join(items, ","));
+    return json_list(diagnostics, [&](const Diagnostic& diagnostic) { return render_json(diagnostic, sources); });
 }
 
 std::string render_metrics(const Result& result) {

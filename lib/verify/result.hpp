@@ -46,8 +46,10 @@ Result result_of(engine::Run& run, std::shared_ptr<const engine::Compiled> compi
 
 // Its failures and then its fault, each with an excerpt, and the command that reproduces them.
 std::string render_problems(const Result& result, bool colour);
-// One object, on one line: ok, ticks, hash, metrics, failures, and error if it stopped on one.
-std::string render_json(const Result& result);
+// One object, on one line: ok, ticks, hash, metrics, failures, error if it stopped on one, and then `more_keys`, each
+// of which starts with a comma.
+std::string render_json(const Result& result, std::string_view more_keys = {});
+std::string render_json(const Diagnostic& diagnostic, const Sources& sources);
 std::string render_json(const std::vector<Diagnostic>& diagnostics, const Sources& sources);
 // `name = value` lines.
 std::string render_metrics(const Result& result);

@@ -116,6 +116,13 @@ private:
             else
                 enable();
         };
+        if (compilation_.options.explains) {
+            at.when(at.negation(unsaid), [&] {
+                const Id rule = compilation_.text(fmt::format("reply {} (`once`, and already said)", option.id));
+                at.emit({.kind = Site::Kind::verdict, .on_request = true, .span = reply.span, .text = rule},
+                        {{Kind::boolean, {at.number(0)}}});
+            });
+        }
         at.when(unsaid, [&] {
             lower_when(at, reply.each.where.get(),
                        [&] { lower_rule(at, reply.span, "reply " + option.id, {}, reply.when.get(), offer); });

@@ -1,0 +1,136 @@
+#include "verify/suite/discovery.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cctype>
+#include <filesystem>
+#include <map>
+#include <set>
+
+#include "base/file_key.hpp"
+#include "base/whole_file.hpp"
+#include "model/keys.hpp"
+#include "syntax/yaml.hpp"
+#include "verify/parallel.hpp"
+
+namespace cbp::verify {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Candidate {
+    std::string path;
+    bool named = false;
+    std::string key;
+    engine::Loaded<engine::ScenarioFile> file;
+    std::set<std::string> includes;  // keys, directly or not
+    bool foreign = false;
+};
+
+bool is_named_like_a_trace(std::string_view name) {
+    if (name.ends_with(".zst")) name.remove_suffix(4);
+    return name.ends_with(".trace") || name.ends_with(".trace.jsonl");
+}
+
+void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vector<std::string>& traces) {
+    std::error_code error;
+    std::map<std::string, fs::directory_entry> entries;
+    for (fs::directory_iterator next(folder, error); next != fs::directory_iterator(); next.increment(error))
+        entries.emplace(next->path().filename(), *next);
+    if (error) throw FileError("read", folder.string(), error.value());
+
+    for (const auto& [name, entry] : entries) {
+        if (name.starts_with('.')) continue;
+        const fs::path path = folder == "." ? fs::path(name) : entry.path();
+        if (entry.is_directory(error)) {
+            if (!entry.is_symlink(error)) walk(path, candidates, traces);
+        } else if (is_named_like_a_scenario(name)) {
+            candidates.push_back({path});
+        } else if (is_named_like_a_trace(name)) {
+            traces.push_back(path);
+        }
+    }
+}
+
+// A broken scenario must not pass unseen, so one telling key is enough, even misspelt.
+bool is_foreign(const Sources& sources) {
+    const std::array<std::string, 6> telling{"entities", "prefabs", "machines", "scenes", "dialogues", "expect"};
+    if (sources.size() == 0) return false;
+    Diagnostics ignored;
+    const auto tree = syntax::parse_yaml(sources, 1, ignored);
+    if (!tree) {
+        const auto mentions = [&](const std::string& key) { return sources.text(1).find(key) != std::string::npos; };
+        return std::ranges::none_of(telling, mentions) && !mentions("duration:") && !mentions("include:");
+    }
+    if (!tree->root->is_map()) return !tree->root->is_null();
+
+    std::size_t ours = 0;
+    std::size_t others = 0;
+    for (const auto& [key, value] : tree->root->entries) {
+        const std::string& name = key->text();
+        if (std::ranges::count(telling, name) > 0 || !did_you_mean(name, telling).empty()) return false;
+        if (name != "name" && name != "description") ++(model::keys::scenario.find(name) != nullptr ? ours : others);
+    }
+    return others > ours;
+}
+
+void open(Candidate& candidate) {
+    candidate.key = file_key(candidate.path);
+    candidate.file = engine::ScenarioFile::open(candidate.path);
+    const Sources& sources = *candidate.file.sources;
+    for (std::uint32_t source = 2; source <= sources.size(); ++source) {
+        if (sources.path(source) != model::builtin_path) candidate.includes.insert(file_key(sources.path(source)));
+    }
+    const bool has_errors = !candidate.file.value || candidate.file.value->has_errors();
+    candidate.foreign = has_errors && !candidate.named && is_foreign(sources);
+}
+
+}  // namespace
+
+bool is_named_like_a_scenario(const std::string& path) {
+    std::string extension = fs::path(path).extension();
+    for (char& letter : extension) letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+    return extension == ".yaml" || extension == ".yml";
+}
+
+Discovery discover(const std::vector<std::string>& paths, unsigned threads) {
+    Discovery discovery;
+    std::vector<Candidate> candidates;
+    for (const std::string& path : paths) {
+        std::error_code error;
+        const fs::file_status status = fs::status(path, error);
+        if (error) throw FileError("read", path, error.value());
+        if (fs::is_directory(status))
+            walk(path, candidates, discovery.traces);
+        else
+            candidates.push_back({path, true});
+    }
+    in_parallel(candidates.size(), threads, [&](std::size_t place) { open(candidates[place]); });
+
+    std::map<std::string_view, Candidate*> by_key;
+    for (Candidate& candidate : candidates) {
+        Candidate& first = *by_key.emplace(candidate.key, &candidate).first->second;
+        first.named = first.named || candidate.named;
+    }
+    std::set<const Candidate*> parts;
+    for (const Candidate& includer : candidates) {
+        if (includer.foreign) continue;
+        for (const std::string& key : includer.includes) {
+            // Files that include each other are all kept, or none of them would run.
+            const auto part = by_key.find(key);
+            if (part != by_key.end() && !part->second->includes.contains(includer.key)) parts.insert(part->second);
+        }
+    }
+    for (Candidate& candidate : candidates) {
+        if (by_key.at(candidate.key) != &candidate) continue;
+        if (!candidate.named && parts.contains(&candidate))
+            discovery.included.push_back(candidate.path);
+        else if (!candidate.named && candidate.foreign)
+            discovery.foreign.push_back(candidate.path);
+        else
+            discovery.scenarios.push_back({candidate.path, std::move(candidate.file)});
+    }
+    return discovery;
+}
+
+}  // namespace cbp::verify

@@ -1,0 +1,29 @@
+// Finds the scenarios under some files and folders.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/scenario.hpp"
+
+namespace cbp::verify {
+
+struct FoundScenario {
+    std::string path;
+    engine::Loaded<engine::ScenarioFile> file;
+};
+
+struct Discovery {
+    std::vector<FoundScenario> scenarios;  // each once: in the order of the paths, and by name within a folder
+    std::vector<std::string> included;     // left out, since another includes them
+    std::vector<std::string> foreign;      // left out, since they are YAML for some other tool
+    std::vector<std::string> traces;
+};
+
+// A file that is named is always taken for a scenario. In folders, hidden names and links to folders are passed over.
+// Throws FileError if a path does not exist or a folder cannot be read.
+Discovery discover(const std::vector<std::string>& paths, unsigned threads);
+
+bool is_named_like_a_scenario(const std::string& path);
+
+}  // namespace cbp::verify
