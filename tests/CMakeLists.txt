@@ -17,3 +17,9 @@ foreach(layer ${folders})
         add_test(NAME ${layer} COMMAND ${layer}_tests --gtest_brief=1)
     endif()
 endforeach()
+
+# The scenarios that must pass are tested as a user's would be.
+foreach(folder scenarios tests/acceptance/core tests/acceptance/games)
+    cmake_path(GET folder FILENAME name)
+    add_test(NAME suite_${name} COMMAND cbp-sim test --quiet ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()

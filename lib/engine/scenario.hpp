@@ -46,7 +46,6 @@ public:
     const std::string& path() const { return path_; }
     const Sources& sources() const { return sources_; }
     const std::vector<model::Test>& tests() const { return document_.tests(); }
-    bool has_errors() const { return diagnostics_.has_errors(); }  // of those that show before compiling
     const model::Test* find_test(const std::string& name) const;
 
     // A null test is the file as written. `edit` may change the model before it is compiled.

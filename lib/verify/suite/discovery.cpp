@@ -56,12 +56,13 @@ void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vecto
 bool is_foreign(const Sources& sources) {
     const std::array<std::string, 6> telling{"entities", "prefabs", "machines", "scenes", "dialogues", "expect"};
     if (sources.size() == 0) return false;
+    const auto mentions = [&](const std::string& key) { return sources.text(1).find(key) != std::string::npos; };
+    // Most scenarios are told by this, which spares parsing them again.
+    if (std::ranges::any_of(telling, [&](const std::string& key) { return mentions("\n" + key + ":"); })) return false;
+
     Diagnostics ignored;
     const auto tree = syntax::parse_yaml(sources, 1, ignored);
-    if (!tree) {
-        const auto mentions = [&](const std::string& key) { return sources.text(1).find(key) != std::string::npos; };
-        return std::ranges::none_of(telling, mentions) && !mentions("duration:") && !mentions("include:");
-    }
+    if (!tree) return std::ranges::none_of(telling, mentions) && !mentions("duration:") && !mentions("include:");
     if (!tree->root->is_map()) return !tree->root->is_null();
 
     std::size_t ours = 0;
@@ -81,8 +82,7 @@ void open(Candidate& candidate) {
     for (std::uint32_t source = 2; source <= sources.size(); ++source) {
         if (sources.path(source) != model::builtin_path) candidate.includes.insert(file_key(sources.path(source)));
     }
-    const bool has_errors = !candidate.file.value || candidate.file.value->has_errors();
-    candidate.foreign = has_errors && !candidate.named && is_foreign(sources);
+    candidate.foreign = !candidate.named && is_foreign(sources);
 }
 
 }  // namespace
