@@ -127,7 +127,7 @@ Id Compilation::kind_with_part(model::Builtin builtin) {
 Id Compilation::filter(const std::vector<syntax::Name>& kinds) {
     std::vector<std::string> key;
     for (const syntax::Name& kind : kinds) {
-        if (check_kind(kind)) key.push_back(kind.text);
+        key.push_back(kind.text);
     }
     // An empty list admits nobody, unlike none at all.
     key.emplace_back();

@@ -14,6 +14,30 @@ using program::to_number;
 using program::to_word;
 using store::Request;
 
+namespace {
+
+// If this fault is a command loop, a note that names the commands in it, from the sends that led up to it.
+std::vector<Note> loop_behind(const program::Program& program, const std::vector<vm::Effect>& list,
+                              const vm::Effect& fault) {
+    constexpr std::size_t recent_sends = limits::own_sends / 2;
+    std::vector<std::string_view> names;
+    bool is_loop = false;
+    std::size_t sends = 0;
+    for (const vm::Effect* at = &fault; at != list.data() && sends < recent_sends;) {
+        const program::Site& site = program.sites[(--at)->site];
+        if (at->actor != fault.actor || site.kind != program::Site::Kind::send_own) continue;
+        ++sends;
+        is_loop |= site.detail == fault.site;
+        const std::string_view name = program.commands[site.id].name;
+        if (std::ranges::find(names, name) == names.end()) names.push_back(name);
+    }
+    if (!is_loop || names.size() < 2) return {};
+    std::ranges::reverse(names);
+    return {{{}, fmt::format("the loop runs through {}", fmt::join(names, ", "))}};
+}
+
+}  // namespace
+
 void Settlement::put_in_order(vm::Effects& effects) {
     std::vector<Effect>& list = effects.list;
     const auto key = [](const Effect& effect) { return std::uint64_t{effect.world} << 32 | effect.serial; };
@@ -232,7 +256,8 @@ void Settlement::fault(const Effect& effect, const Site& site, const Word* value
         store::append_parts(message, state_, site.types, values);
     }
     notes_.clear();
-    context_.stop(effect.world, site.span, std::move(message), effect.actor);
+    context_.stop(effect.world, site.span, std::move(message), effect.actor,
+                  loop_behind(program_, context_.workers.effects().list, effect));
 }
 
 }  // namespace cbp::sim

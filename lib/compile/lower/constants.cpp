@@ -93,7 +93,12 @@ Value param_value(Lowering& at, Id id) {
     if (const auto found = std::ranges::find(varying, param.name.text); found != varying.end()) {
         return {Kind::number, {at.world_word(at.program().varying_params[found - varying.begin()])}};
     }
-    return settled_value(at, *param.value, fmt::format("the param '{}'", param.name.text));
+    const std::string what = fmt::format("the param '{}'", param.name.text);
+    const Value value = settled_value(at, *param.value, what);
+    if (param.value == param.declared) return value;
+    // An override of another type is reported once, and not wherever the param is used.
+    const Type declared = settled_value(at, *param.declared, what).type;
+    return value.type == declared ? value : at.unknown(declared);
 }
 
 Value cell_value(Lowering& at, Id id, std::size_t row, std::size_t column) {

@@ -88,6 +88,7 @@ model::Attachment attachment_of(Compilation& compilation, const model::Component
             compilation.error(value.span, fmt::format("'{}' takes a name, not a value to compute", key));
         } else if (key == "with") {
             attachment.with = {{value.name.text, value.span}};
+            compilation.check_kind(attachment.with->front());
         } else {
             (key == "id"      ? attachment.id
              : key == "touch" ? attachment.touch

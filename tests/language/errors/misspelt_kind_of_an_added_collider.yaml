@@ -1,0 +1,4 @@
+# exit 2, line 4: did you mean 'player'
+entities:
+  hero: {tags: player}
+  trap: {init: add Collider(with = playr)}
