@@ -19,7 +19,7 @@ foreach(layer ${folders})
 endforeach()
 
 # The scenarios that must pass are tested as a user's would be.
-foreach(folder scenarios tests/acceptance/core tests/acceptance/games)
+foreach(folder scenarios tests/acceptance/core tests/acceptance/games tests/language/rules)
     cmake_path(GET folder FILENAME name)
     add_test(NAME suite_${name} COMMAND cbp-sim test --quiet ${folder} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
