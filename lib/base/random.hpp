@@ -6,10 +6,19 @@
 
 namespace cbp::random {
 
-constexpr std::uint64_t mix(std::uint64_t bits) {
+constexpr std::uint64_t increment = 0x9e3779b97f4a7c15;
+
+// For one word, or a vector of them.
+template <class Bits>
+[[gnu::always_inline]] constexpr void mix_in_place(Bits& bits) {
     bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
     bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
+    bits ^= bits >> 31;
+}
+
+constexpr std::uint64_t mix(std::uint64_t bits) {
+    mix_in_place(bits);
+    return bits;
 }
 
 constexpr std::uint64_t fnv1a64(std::string_view text) {
@@ -28,7 +37,7 @@ constexpr std::uint64_t stream(std::uint64_t family, std::uint64_t index, std::u
 
 // Advances the stream and gives a number in [0, 1).
 constexpr double draw(std::uint64_t& state) {
-    state += 0x9e3779b97f4a7c15;
+    state += increment;
     return static_cast<double>(static_cast<std::int64_t>(mix(state) >> 11)) * 0x1p-53;
 }
 

@@ -74,7 +74,8 @@
     X(argument, pure | by_lane)  /* out = word `id` of what the block was given */                           \
     X(self, pure | by_lane)      /* out = the lane's entity */                                               \
     X(index, pure | by_lane)     /* out = the number in its name */                                          \
-    X(draw, by_lane)             /* out = the next number of the stream in column a */                       \
+    X(draw, 0)                   /* out = the next number of the stream in column a */                       \
+    X(chance, 0)                 /* out = that number is less than b */                                      \
     X(lookup, pure | by_lane)    /* out = inputs[a] */                                                       \
     X(store_at, by_lane)         /* outputs[a] = b */                                                        \
     X(exists, pure | by_lane)    /* out = entity a has not been destroyed */                                 \

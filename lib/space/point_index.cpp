@@ -62,22 +62,18 @@ void PointIndex::build(std::span<const Vec3> points, double cell_size) {
     }
 }
 
-void PointIndex::find(Vec3 centre, double radius, std::vector<std::uint32_t>& found) const {
+std::span<const std::uint32_t> PointIndex::find(Vec3 centre, double radius, std::vector<std::uint32_t>& buffer) const {
     // Squares of tiny distances round to zero, so those count as within any radius.
     const double reach = radius * (1 + 1e-9) + 1e-150;
     const double reach_squared = reach * reach;
+    if (buffer.size() < entries_.size()) buffer.resize(entries_.size());
+    std::uint32_t* found = buffer.data();
     const auto scan = [&](std::int64_t first_cell, std::int64_t end_cell) {
-        const std::uint32_t end = starts_[end_cell];
-        std::uint32_t at = starts_[first_cell];
-        while (at < end) {
-            // Whether a point is near cannot be predicted, so it moves a count and is no branch.
-            std::array<std::uint32_t, 64> near;
-            std::size_t count = 0;
-            for (const std::uint32_t stop = std::min<std::uint32_t>(end, at + near.size()); at < stop; ++at) {
-                near[count] = entries_[at].place;
-                count += length_squared(entries_[at].point - centre) <= reach_squared ? 1 : 0;
-            }
-            found.insert(found.end(), near.begin(), near.begin() + static_cast<std::ptrdiff_t>(count));
+        const Entry* const end = entries_.data() + starts_[end_cell];
+        // Whether a point is near cannot be predicted, so it moves a pointer and is no branch.
+        for (const Entry* entry = entries_.data() + starts_[first_cell]; entry != end; ++entry) {
+            *found = entry->place;
+            found += length_squared(entry->point - centre) <= reach_squared ? 1 : 0;
         }
     };
 
@@ -92,6 +88,7 @@ void PointIndex::find(Vec3 centre, double radius, std::vector<std::uint32_t>& fo
         scan(row + first, row + first + width - overhang);
         if (overhang > 0) scan(row, row + overhang);
     }
+    return {buffer.data(), found};
 }
 
 }  // namespace cbp::space

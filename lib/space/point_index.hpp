@@ -20,8 +20,8 @@ public:
     // Whether a search of this radius looks at every point.
     bool covers_all(double radius) const { return !(2 * radius < cell_size_ * std::max(across_.cells, along_.cells)); }
 
-    // Appends the place in `points` of each one within the radius, and perhaps of some a rounding error beyond it.
-    void find(Vec3 centre, double radius, std::vector<std::uint32_t>& found) const;
+    // The place in `points` of each one within the radius, and perhaps of some a rounding error beyond it.
+    std::span<const std::uint32_t> find(Vec3 centre, double radius, std::vector<std::uint32_t>& buffer) const;
 
 private:
     struct Axis {

@@ -91,6 +91,7 @@ Id Table::take_row(Id world) {
 
 void Table::release_row(Id row) {
     set_playing(row, false);
+    has_released_rows_ = true;
     Identity& identity = identities_[row];
     // A row that has run out of generations is retired. Handles into a table with one row a world end with the world.
     const bool worn_out = identity.generation() == last_generation;

@@ -51,6 +51,8 @@ public:
     // A row with every column zero.
     Id take_row(Id world);
     void release_row(Id row);
+    // Until then, every handle into it can be read, once its entity has its values.
+    bool has_released_rows() const { return has_released_rows_; }
 
 private:
     struct alignas(64) Line {
@@ -71,6 +73,7 @@ private:
     Id id_;
     std::size_t capacity_ = 0;
     std::size_t playing_count_ = 0;
+    bool has_released_rows_ = false;
     std::vector<Line> lines_;
     std::vector<Offset> offsets_;
     std::vector<Identity> identities_;

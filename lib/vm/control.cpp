@@ -62,7 +62,10 @@ void Interpreter::run_packed(const Frame& frame, const Instruction& in, std::spa
         }
     }
     if (active == nullptr || in.leaving == Leaving::never) return;
-    for (Id lane = 0; lane < packed.count; ++lane) put_bit(active, chosen[lane], is_set(staying, lane));
+    MaskWord* left = stack_.take<MaskWord>(packed.words);
+    set_first(left, packed.count);
+    for (Id word = 0; word < packed.words; ++word) left[word] ^= staying[word];
+    for_each_lane(left, packed.words, [&](Id lane) { put_bit(active, chosen[lane], false); });
 }
 
 void Interpreter::branch(const Frame& frame, const Instruction& in, const MaskWord* condition, MaskWord* active) {
@@ -78,15 +81,16 @@ void Interpreter::branch(const Frame& frame, const Instruction& in, const MaskWo
     const Stack::Level level(stack_);
     const Id words = frame.words;
     MaskWord* taken = stack_.take<MaskWord>(words);
-    const Id count = kernels_.take(taken, condition, active, words, in.leaving != Leaving::never);
+    const Id count = kernels_.take(taken, condition, active, words, in.leaving == Leaving::always);
     if (count == 0) return;
     if (count * in.sparseness < frame.count) {
-        Id* chosen = stack_.take<Id>(count + 16);
+        Id* chosen = stack_.take<Id>(count + 8);
         kernels_.list_lanes(chosen, taken, words, count);
         return run_packed(frame, in, {chosen, count}, in.leaving == Leaving::always ? nullptr : active);
     }
+    if (in.leaving == Leaving::sometimes) kernels_.toggle(active, taken, words);
     execute(frame, &in + 1, end_of(frame, in), taken);
-    if (in.leaving == Leaving::sometimes) kernels_.unite(active, taken, words);
+    if (in.leaving == Leaving::sometimes) kernels_.toggle(active, taken, words);
 }
 
 void Interpreter::scope(const Frame& frame, const Instruction& in, const MaskWord* active) {

@@ -54,16 +54,23 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
     const store::Table& table = state_.tables[places[0].table];
     std::array<const Word*, 3> columns{};
     for (std::size_t part = 0; part < width; ++part) columns[part] = table.past_words(places[0].words[part].index);
-    for_each_lane(active, frame.words, [&, id = table.id(), identities = &table.identity(0)](Id lane) {
-        const store::Handle entity = entities[lane];
-        const Id row = store::row_of(entity);
-        if (store::table_of(entity) != id || !identities[row].readable_as(entity)) [[unlikely]]
-            return read_slowly(lane);
-        out[0][lane] = columns[0][row];
-        if (width == 1) return;
-        out[1][lane] = columns[1][row];
-        out[2][lane] = columns[2][row];
-    });
+    const store::Identity* identities =
+        !table.has_released_rows() && !frame.block->creates ? nullptr : &table.identity(0);
+    const auto read_quickly = [&]<std::size_t parts>() {
+        for_each_lane(active, frame.words, [=, id = table.id(), &read_slowly](Id lane) {
+            const store::Handle entity = entities[lane];
+            const Id row = store::row_of(entity);
+            if (store::table_of(entity) != id || (identities != nullptr && !identities[row].readable_as(entity)))
+                [[unlikely]] {
+                return read_slowly(lane);
+            }
+            for (std::size_t part = 0; part < parts; ++part) out[part][lane] = columns[part][row];
+        });
+    };
+    if (width == 1)
+        read_quickly.operator()<1>();
+    else
+        read_quickly.operator()<3>();
 }
 
 void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWord* active) {

@@ -235,6 +235,17 @@ void Interpreter::draw(const Frame& frame, const Instruction& in, const MaskWord
     for_each_lane(active, frame.words, [&](Id lane) { out[lane] = to_word(random::draw(streams[lane])); });
 }
 
+void Interpreter::chance(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
+    const Lanes streams = lanes(frame, in.a);
+    if (frame.dense && frame.count > few_lanes) {
+        return kernels_.chance(frame.mask(in.out), streams.data, stream(frame, in.b), active, frame.count);
+    }
+    const Lanes probability = lanes(frame, in.b);
+    test_each_lane(frame.mask(in.out), active, frame.words,
+                   [&](Id lane) { return random::draw(streams[lane]) < probability.number(lane); });
+}
+
 void Interpreter::execute(const Frame& frame, const Instruction* first, const Instruction* end, MaskWord* active) {
     while (first != end) {
         const Instruction& in = *first++;
@@ -257,6 +268,7 @@ void Interpreter::execute(const Frame& frame, const Instruction* first, const In
         case Op::in_range: in_range(frame, in.a, in.low, in.high, active, frame.mask(in.out)); continue;
         case Op::set_small: set_small(frame, in, active); continue;
         case Op::draw: draw(frame, in, active); continue;
+        case Op::chance: chance(frame, in, active); continue;
         case Op::call: call(frame, in, active); continue;
         case Op::emit: emit(frame, in, active); continue;
         case Op::read:

@@ -74,6 +74,7 @@ private:
                   MaskWord* out);
     void set_small(const Frame& frame, const Instruction& in, const MaskWord* active);
     void draw(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void chance(const Frame& frame, const Instruction& in, const MaskWord* active);
     void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
 
     // control.cpp

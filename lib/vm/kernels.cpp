@@ -2,7 +2,7 @@
 #include "vm/kernels.hpp"
 
 #include <bit>
-#include <cstring>
+#include <limits>
 #include <vector>
 
 // The scalable ARM targets have no fixed vector size, and SSSE3 adds little to the baseline.
@@ -171,18 +171,43 @@ void select(Word* out, const MaskWord* condition, const Streams& streams, Id lan
     }
 }
 
-// Highway has no 64-bit multiply, but the compiler makes vectors of this where the target has one.
-void draw(Word* HWY_RESTRICT out, Word* HWY_RESTRICT streams, const MaskWord* mask, Id lanes) {
-    for (std::size_t group = 0; group < groups_of(lanes); ++group, out += 8, streams += 8) {
-        alignas(64) std::array<Word, 8> next;
-        for (std::size_t lane = 0; lane < 8; ++lane) {
-            next[lane] = streams[lane];
-            out[lane] = program::to_word(random::draw(next[lane]));
-        }
+// The vector form of random::draw.
+HWY_INLINE Vector draw_at(Word* streams, std::uint64_t active) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+    // Highway has no 64-bit multiply, and the compiler's own vectors do.
+    using Words [[gnu::vector_size(64)]] = Word;
+    const auto before = hn::LoadU(du, streams);
+    const auto after = hn::Add(before, hn::Set(du, random::increment));
+    hn::StoreU(hn::IfThenElse(mask_from(du, active), after, before), du, streams);
+    auto bits = reinterpret_cast<Words>(after.raw);
+    random::mix_in_place(bits);
+    return hn::Mul(Vector{_mm512_cvtepu64_pd(reinterpret_cast<__m512i>(bits >> 11))}, hn::Set(d, 0x1p-53));
+#else
+    std::array<double, width> numbers{};
+    for (std::size_t lane = 0; lane < width; ++lane) {
+        if ((active >> lane & 1) != 0) numbers[lane] = random::draw(streams[lane]);
+    }
+    return hn::LoadU(d, numbers.data());
+#endif
+}
+
+void draw(Word* out, Word* streams, const MaskWord* mask, Id lanes) {
+    for (std::size_t row = 0; row < groups_of(lanes) * 8; row += width) {
+        store(draw_at(streams + row, bytes(mask)[row / 8] >> row % 8), out + row);
+    }
+}
+
+void chance(MaskWord* out, Word* streams, Stream probability, const MaskWord* mask, Id lanes) {
+    alignas(64) Spare spare;
+    Reader bound(probability, spare.data());
+    const std::size_t groups = groups_of(lanes);
+#pragma GCC unroll 2
+    for (std::size_t group = 0; group < groups; ++group, streams += 8, bound.advance()) {
+        std::uint64_t bits = 0;
         for (std::size_t lane = 0; lane < 8; lane += width) {
-            const auto active = mask_from(d, bytes(mask)[group] >> lane);
-            store(hn::IfThenElse(active, load(next.data() + lane), load(streams + lane)), streams + lane);
+            bits |= compare<Op::less>(draw_at(streams + lane, bytes(mask)[group] >> lane), bound[lane]) << lane;
         }
+        bytes(out)[group] = static_cast<std::uint8_t>(bits);
     }
 }
 
@@ -238,8 +263,8 @@ Id take(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, 
                    : take_loop<false>(taken, condition, active, words);
 }
 
-void unite(MaskWord* HWY_RESTRICT into, const MaskWord* HWY_RESTRICT more, Id words) {
-    for (std::size_t word = 0; word < words; ++word) into[word] |= more[word];
+void toggle(MaskWord* HWY_RESTRICT into, const MaskWord* HWY_RESTRICT more, Id words) {
+    for (std::size_t word = 0; word < words; ++word) into[word] ^= more[word];
 }
 
 // Writes the places of a word's bits, and perhaps some rubbish after them. How many bits it has cannot be predicted,
@@ -250,10 +275,11 @@ HWY_INLINE Id* list_word(Id* out, MaskWord bits, Id first) {
     // Highway cannot compress bytes.
     __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(hn::Full512<std::uint8_t>(), 0).raw);
     do {
-        const __m512i widened = _mm512_maskz_cvtepu8_epi32(0xffff, _mm512_maskz_extracti32x4_epi32(0xf, places, 0));
-        _mm512_storeu_si512(out, _mm512_add_epi32(widened, _mm512_set1_epi32(static_cast<int>(first))));
-        places = _mm512_maskz_alignr_epi32(0xffff, places, places, 4);
-    } while ((out += 16) < end);
+        const __m256i widened = _mm256_cvtepu8_epi32(_mm512_maskz_extracti32x4_epi32(0xf, places, 0));
+        _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
+                            _mm256_add_epi32(widened, _mm256_set1_epi32(static_cast<int>(first))));
+        places = _mm512_maskz_alignr_epi64(0xff, places, places, 1);
+    } while ((out += 8) < end);
 #else
     do {
         for (std::size_t more = 0; more < 3; ++more, bits &= bits - 1) {
@@ -298,16 +324,32 @@ void unsure(MaskWord* out, const Clearances& known, const Streams& position, Str
     }
 }
 
-void disturb(const Clearances& clearances, Vec3 point, double spent, Id lanes) {
+void disturb(const Clearances& clearances, std::span<const Vec3> points, double spent, Id lanes) {
     const Clearances known = clearances;
     for (std::size_t row = 0; row < lanes; row += width) {
+        const Vector x = load(known.anchor[0] + row);
+        const Vector y = load(known.anchor[1] + row);
+        const Vector z = load(known.anchor[2] + row);
+        Vector nearest = hn::Set(d, std::numeric_limits<double>::infinity());
+        for (const Vec3& point : points) {
+            nearest = hn::Min(nearest, squares(hn::Sub(hn::Set(d, point.x), x), hn::Sub(hn::Set(d, point.y), y),
+                                               hn::Sub(hn::Set(d, point.z), z)));
+        }
         const Vector limit = load(known.limit + row);
         const Vector room = hn::Sub(limit, hn::Set(d, spent));
-        const Vector apart = squares(hn::Sub(hn::Set(d, point.x), load(known.anchor[0] + row)),
-                                     hn::Sub(hn::Set(d, point.y), load(known.anchor[1] + row)),
-                                     hn::Sub(hn::Set(d, point.z), load(known.anchor[2] + row)));
-        store(hn::IfThenZeroElse(hn::Le(apart, hn::Mul(room, room)), limit), known.limit + row);
+        store(hn::IfThenZeroElse(hn::Le(nearest, hn::Mul(room, hn::Abs(room))), limit), known.limit + row);
     }
+}
+
+MaskWord near(const Strays& strays, Vec3 centre, double radius_squared) {
+    MaskWord bits = 0;
+    for (std::size_t at = 0; at < strays.count; at += width) {
+        const Vector apart = squares(hn::Sub(hn::LoadU(d, &strays.x[at]), hn::Set(d, centre.x)),
+                                     hn::Sub(hn::LoadU(d, &strays.y[at]), hn::Set(d, centre.y)),
+                                     hn::Sub(hn::LoadU(d, &strays.z[at]), hn::Set(d, centre.z)));
+        bits |= bits_from(d, hn::Le(apart, hn::Set(d, radius_squared))) << at;
+    }
+    return bits & ((MaskWord{1} << strays.count) - 1);
 }
 
 double track(MaskWord* jumped, const std::array<Word*, 3>& columns, const Streams& position, double step, Id lanes) {
@@ -348,13 +390,15 @@ Kernels make_kernels() {
                     arithmetic<Op::move>,
                     select,
                     draw,
+                    chance,
                     in_range,
                     set_small,
                     take,
-                    unite,
+                    toggle,
                     list_lanes,
                     unsure,
                     disturb,
+                    near,
                     track};
     add_arithmetic<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product, Op::add_up_to,
                    Op::subtract_down_to, Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max, Op::floor, Op::ceil,

@@ -14,9 +14,9 @@ using program::to_number;
 using store::Handle;
 
 constexpr double cell_in_radii = 1.5;
-constexpr double step_in_cells = 0.25;   // a longer move is a jump
-constexpr double slack_in_cells = 0.25;  // with more, searches are too wide
-constexpr std::size_t most_strays = 48;
+constexpr double step_in_cells = 0.25;  // a longer move is a jump
+constexpr double slack_in_cells = 0.1;  // with more, searches are too wide
+constexpr std::size_t most_strays = 63;
 constexpr std::size_t most_arrivals = 128;  // in one step; each costs a pass over the clearances
 
 }  // namespace
@@ -69,7 +69,14 @@ void Neighbourhood::refresh(double radius) {
     const bool followed = follow_moves(index_.cell_size() * step_in_cells);
     if (!followed) void_clearances();
     if (!followed || strays_.size() > most_strays || slack_ > index_.cell_size() * slack_in_cells) rebuild(radius);
-    for (auto& [entity, point] : strays_) point = position(entity);
+    some_died_ = state_.worlds[world_].members[query_.kind].size() != members_.size() + arrived_;
+    stray_places_.count = 0;
+    for (const Handle entity : strays_) {
+        const Vec3 point = position(entity);
+        stray_places_.x[stray_places_.count] = point.x;
+        stray_places_.y[stray_places_.count] = point.y;
+        stray_places_.z[stray_places_.count++] = point.z;
+    }
 }
 
 bool Neighbourhood::follow_moves(double step) {
@@ -88,7 +95,7 @@ bool Neighbourhood::follow_moves(double step) {
             if (row >= table.size() || table.identity(row).life() != store::Life::alive) return;
             if (table.identity(row).serial > newest_serial_) return;
             if (member[row] < members_.size() && members_[member[row]].entity == table.handle(row)) {
-                members_[member[row]].superseded = true;
+                members_[member[row]].serial = 0;
             }
             arrivals.push_back(table.handle(row));
         });
@@ -96,6 +103,7 @@ bool Neighbourhood::follow_moves(double step) {
     const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
     for (auto at = living.rbegin(); at != living.rend() && state_.identity(*at).serial > newest_serial_; ++at) {
         arrivals.push_back(*at);
+        ++arrived_;
     }
     if (!living.empty()) newest_serial_ = std::max(newest_serial_, state_.identity(living.back()).serial);
 
@@ -109,15 +117,15 @@ bool Neighbourhood::follow_moves(double step) {
 }
 
 void Neighbourhood::disturb(const std::vector<Handle>& arrivals) {
+    if (arrivals.empty()) return;
+    points_.clear();
     for (const Handle entity : arrivals) {
-        if (std::ranges::find(strays_, entity, &std::pair<Handle, Vec3>::first) == strays_.end()) {
-            strays_.emplace_back(entity, Vec3{});
-        }
-        for (const auto& [id, column] : clearances_) {
-            store::Table& table = state_.tables[id];
-            if (table.size() != 0)
-                kernels_.disturb(clearances_at(table, column, 0), position(entity), odometer_, table.size());
-        }
+        if (std::ranges::find(strays_, entity) == strays_.end()) strays_.push_back(entity);
+        points_.push_back(position(entity));
+    }
+    for (const auto& [id, column] : clearances_) {
+        store::Table& table = state_.tables[id];
+        if (table.size() != 0) kernels_.disturb(clearances_at(table, column, 0), points_, odometer_, table.size());
     }
 }
 
@@ -136,7 +144,7 @@ void Neighbourhood::rebuild(double radius) {
     std::vector<std::uint32_t>* member_by_row = nullptr;
     for (std::uint32_t place = 0; place < living.size(); ++place) {
         const Handle entity = living[place];
-        members_[place] = {entity};
+        members_[place] = {entity, state_.identity(entity).serial};
         points_[place] = position(entity);
         if (store::table_of(entity) != table) {
             table = store::table_of(entity);
@@ -147,24 +155,29 @@ void Neighbourhood::rebuild(double radius) {
     index_.build(points_, radius * cell_in_radii);
     strays_.clear();
     slack_ = 0;
+    arrived_ = 0;
     built_ = true;
 }
 
-void Neighbourhood::find(Vec3 centre, double radius, Search& search) const {
+std::span<Candidate> Neighbourhood::find(Vec3 centre, double radius, Search& search) const {
     const double radius_squared = radius * radius;
-    const auto consider = [&](Handle entity, Vec3 point) {
-        const double distance_squared = length_squared(point - centre);
-        if (!(distance_squared <= radius_squared)) return;
-        const store::Identity& identity = state_.identity(entity);
-        if (identity.exists_as(entity)) search.found.push_back({entity, identity.serial, distance_squared});
-    };
-    search.places.clear();
-    index_.find(centre, radius + slack_, search.places);
-    for (const std::uint32_t place : search.places) {
+    const std::span<const std::uint32_t> places = index_.find(centre, radius + slack_, search.places);
+    if (search.found.size() < places.size() + strays_.size()) search.found.resize(places.size() + strays_.size());
+    Candidate* end = search.found.data();
+    for (const std::uint32_t place : places) {
         const Member member = members_[place];
-        if (!member.superseded) consider(member.entity, position(member.entity));
+        *end = {member.entity, member.serial, length_squared(position(member.entity) - centre)};
+        end += static_cast<int>(end->distance_squared <= radius_squared) & static_cast<int>(member.serial != 0);
     }
-    for (const auto& [entity, point] : strays_) consider(entity, point);
+    const MaskWord near = kernels_.near(stray_places_, centre, radius_squared);
+    for_each_lane(&near, 1, [&](Id stray) {
+        const Handle entity = strays_[stray];
+        *end++ = {entity, state_.identity(entity).serial, length_squared(position(entity) - centre)};
+    });
+    if (some_died_)
+        end =
+            std::remove_if(search.found.data(), end, [&](const Candidate& one) { return !state_.exists(one.entity); });
+    return {search.found.data(), end};
 }
 
 void Neighbours::forget() { all_.clear(); }

@@ -3,6 +3,7 @@
 
 #include <memory>
 #include <mutex>
+#include <span>
 #include <vector>
 
 #include "space/point_index.hpp"
@@ -35,8 +36,8 @@ public:
     Neighbourhood(store::State& state, const Kernels& kernels, Id world, const program::Query& query);
 
     void refresh(double radius);
-    // Appends those within the radius, in no set order.
-    void find(Vec3 centre, double radius, Search& search) const;
+    // Those within the radius, in no set order.
+    std::span<Candidate> find(Vec3 centre, double radius, Search& search) const;
 
     const space::PointIndex& index() const { return index_; }
     double odometer() const { return odometer_; }
@@ -46,7 +47,7 @@ public:
 private:
     struct Member {
         store::Handle entity = store::none;
-        bool superseded = false;  // by its place on the short list
+        std::uint32_t serial = 0;  // 0 once it is on the short list instead
     };
     struct Tracked {
         std::array<std::vector<Word>, 3> last;
@@ -73,11 +74,14 @@ private:
     space::PointIndex index_;
     std::vector<Member> members_;
     std::vector<Vec3> points_;
-    std::vector<std::pair<store::Handle, Vec3>> strays_;
+    std::vector<store::Handle> strays_;
+    Strays stray_places_;
     std::vector<MaskWord> jumped_;
     std::uint32_t newest_serial_ = 0;
     double odometer_ = 0;
     double slack_ = 0;
+    std::size_t arrived_ = 0;  // new members since it was built
+    bool some_died_ = false;
     bool built_ = false;
 };
 

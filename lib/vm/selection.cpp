@@ -1,6 +1,7 @@
 #include "vm/selection.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "vm/places.hpp"
 
@@ -14,7 +15,7 @@ using program::to_word;
 using store::Handle;
 
 // A lane that expects nothing within its radius looks this much farther, to learn how long it can stop looking.
-constexpr double lookout_in_radii = 2;
+constexpr double lookout_in_radii = 1.5;
 // In place of a limit: the lane's last search found someone.
 constexpr double crowded = -1;
 
@@ -76,6 +77,20 @@ void Selection::run(const MaskWord* active) {
     flush();
 }
 
+[[gnu::always_inline]] inline void Selection::pair(Id lane, const Candidate& candidate) {
+    if (pair_count_ == search_.pairs.size()) [[unlikely]]
+        make_room();
+    search_.pairs[pair_count_] = candidate;
+    search_.pair_lanes[pair_count_++] = lane;
+}
+
+void Selection::make_room() {
+    const Id most = std::min<Id>(vm_.batch_size_, 512);
+    if (pair_count_ >= most) return flush();
+    search_.pairs.resize(std::min(2 * pair_count_ + 16, most));
+    search_.pair_lanes.resize(search_.pairs.size());
+}
+
 void Selection::count_members(Id lane) {
     const std::vector<Id>& kinds = frame_.table->shape().kinds;
     const bool is_member = frame_.table->identity(frame_.row(lane)).life() == store::Life::alive &&
@@ -118,9 +133,7 @@ void Selection::pair_with_all(Id lane) {
 
 void Selection::pair_with_near(Id lane, const Neighbourhood& near, double reach) {
     if (is_settled(lane)) return;
-    std::vector<Candidate>& found = search_.found;
-    found.clear();
-    near.find(origin(lane), reach, search_);
+    const std::span<Candidate> found = near.find(origin(lane), reach, search_);
     const bool any_order = query_.fold == Fold::count || query_.fold == Fold::any || query_.fold == Fold::nearest;
     if (!any_order || !query_.cannot_fault) std::ranges::sort(found, {}, &Candidate::serial);
 
@@ -183,20 +196,12 @@ void Selection::search_with_clearances(const Neighbourhood& near, MaskWord* pend
     });
 }
 
-void Selection::pair(Id lane, const Candidate& candidate) {
-    search_.pairs.push_back(candidate);
-    search_.pair_lanes.push_back(lane);
-    if (search_.pairs.size() == std::min<Id>(vm_.batch_size_, 1024)) flush();
-}
-
 // Of several faults the first candidate's counts, whichever instruction it is in. Only going one by one can tell.
 void Selection::flush() {
-    const auto count = static_cast<Id>(search_.pairs.size());
+    const Id count = std::exchange(pair_count_, 0);
     if (count != 0 && !run_pairs(0, count)) {
         for (Id pair = 0; pair < count; ++pair) run_pairs(pair, 1);
     }
-    search_.pairs.clear();
-    search_.pair_lanes.clear();
 }
 
 bool Selection::run_pairs(std::size_t first, Id count) {

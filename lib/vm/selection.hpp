@@ -37,6 +37,7 @@ private:
     void widen_until_found(MaskWord* pending);
     void search_with_clearances(const Neighbourhood& near, MaskWord* pending);
     void pair(Id lane, const Candidate& candidate);
+    void make_room();
     void flush();
     // False if it took back what it did, because of a fault.
     bool run_pairs(std::size_t first, Id count);
@@ -50,6 +51,7 @@ private:
     Search& search_;
     std::array<Lanes, 3> origin_{};
     Lanes radius_;
+    Id pair_count_ = 0;
     Word* counts_;
     std::array<Word*, 3> results_{};
     double* scores_;             // the best so far, or the running sum of weights

@@ -25,6 +25,7 @@ public:
     void append(Node node) {
         Instruction& in = node.in;
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
+        if (in.op == Op::less) take_draw(in);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
         if (in.op == Op::min) take_sum(in, Op::add, Op::add_up_to);
         if (in.op == Op::max) take_sum(in, Op::subtract, Op::subtract_down_to);
@@ -84,6 +85,14 @@ private:
             done_.erase(source);
             return;
         }
+    }
+
+    void take_draw(Instruction& in) {
+        if (done_.empty() || done_.back().in.op != Op::draw || done_.back().in.out != in.a || uses_[in.a.index] != 1)
+            return;
+        in.op = Op::chance;
+        in.a = done_.back().in.a;
+        done_.pop_back();
     }
 
     void take_absolute(Instruction& in) {

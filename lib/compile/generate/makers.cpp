@@ -147,7 +147,8 @@ void generate_setup(Compilation& compilation) {
     Lowering values = Lowering::of_world(compilation, Role::world());
     values.scope.declaration = static_cast<Id>(compilation.declarations.size());
     initialise(values, compilation.scenario.world, compilation.world);
-    compilation.program.world_values = values.finish("world values");
+    bool reads_others = false;
+    compilation.program.world_values = finish(values, "world values", reads_others);
 }
 
 }  // namespace

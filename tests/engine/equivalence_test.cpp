@@ -1,0 +1,113 @@
+// The engine's main safety net: however a scenario is run, it gives the same trace, hash and error.
+#include <fmt/format.h>
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+
+#include "engine/run.hpp"
+#include "support/scenario_generator.hpp"
+
+namespace cbp::engine {
+namespace {
+
+struct Recording : trace::Sink {
+    void take(const trace::Event& event) override { trace += fmt::format("{} {}\n", event.tick, event.line); }
+
+    std::string trace;
+    std::string ending;
+};
+
+Recording record(const std::shared_ptr<const Compiled>& compiled, const sim::Tuning& tuning) {
+    Recording recording;
+    Run run(compiled, {.tuning = tuning, .sink = compiled->program.traces ? &recording : nullptr});
+    const sim::Outcome& outcome = run.finish();
+    recording.ending = outcome.fault
+                           ? fmt::format("{} at {} by {} on {}", outcome.fault->message, outcome.fault->span.begin,
+                                         outcome.fault->entity, outcome.fault->tick)
+                           : fmt::format("hash {:x} on {}", run.hash(), run.tick());
+    for (const sim::Failure& failure : outcome.failures) recording.ending += "\n" + failure.reason;
+    for (const sim::MetricValue& metric : outcome.metrics) {
+        if (const auto* number = std::get_if<double>(&metric)) recording.ending += fmt::format("\n{}", *number + 0.0);
+    }
+    return recording;
+}
+
+void expect_one_result(const std::string& yaml) {
+    const auto file = ScenarioFile::open("generated.yaml", yaml);
+    ASSERT_TRUE(file.value) << file.render();
+    const auto plain = file.value->compile(nullptr, {}, {.passes = compile::Passes::none()});
+    ASSERT_TRUE(plain.value) << plain.render();
+    const Recording expected = record(plain.value, {.batch_size = 1});
+    const auto expect_same = [&](const std::shared_ptr<const Compiled>& compiled, const sim::Tuning& tuning,
+                                 std::string_view how) {
+        const Recording got = record(compiled, tuning);
+        EXPECT_EQ(got.ending, expected.ending) << how;
+        EXPECT_TRUE(!compiled->program.traces || got.trace == expected.trace) << how;
+    };
+
+    const auto optimised = file.value->compile(nullptr, {}).value;
+    expect_same(plain.value, {}, "passes off");
+    expect_same(optimised, {.batch_size = 2}, "batches of 2");
+    expect_same(optimised, {.threads = 4, .batch_size = 64}, "4 threads");
+    for (const std::string& target : simd_targets()) expect_same(optimised, {.kernels = simd_target(target)}, target);
+    expect_same(file.value->compile(nullptr, {}, {.traces = false}).value, {.threads = 4, .batch_size = 64},
+                "no trace");
+    expect_same(file.value->compile(nullptr, {}, {.coverage = true, .explains = true}).value, {}, "probes");
+}
+
+// CBP_SCENARIOS=1000 looks further.
+TEST(Equivalence, OfGeneratedScenarios) {
+    const char* wanted = std::getenv("CBP_SCENARIOS");
+    const std::uint64_t count = wanted != nullptr ? std::stoull(wanted) : 30;
+    for (std::uint64_t seed = 0; seed < count && !HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("generate_scenario({})", seed));
+        expect_one_result(cbp::testing::generate_scenario(seed));
+    }
+}
+
+TEST(Equivalence, OfSearchesAmongThoseWhoDriftJumpDieAndAreBorn) {
+    expect_one_result(R"yaml(
+rate: 10
+duration: 150 ticks
+components:
+  Eyes:
+    fields: {seen: 0, near: none, far: none}
+    update:
+      - near = nearest(fish within 6 where it.side != side and it.Eyes.seen < 40)
+      - far = nearest(fish where it.side != side)
+      - seen += count(fish within 2 + index % 5)
+      - if: chance(0.003)
+        then: position = vec(random(0, 200), 0, random(0, 200))
+      - if: exists(near) and chance(0.02)
+        then: [destroy near, "spawn fish(position = position + vec(3, 0, 0))"]
+prefabs:
+  fish:
+    at: ["random(0, 200)", 0, "random(0, 200)"]
+    vars: {side: index % 2}
+    components: {Eyes: {}, Movement: {velocity: ["random(-2, 2)", 0, "random(-2, 2)"]}}
+entities:
+  fish: {prefab: fish, count: 260}
+)yaml");
+}
+
+TEST(Equivalence, OfTheFirstFaultAmongIndependentRows) {
+    expect_one_result(R"yaml(
+components:
+  Fuse: {fields: {left: "random_int(20, 900)", heat: 0}, update: [left -= 1, heat = 1 / left]}
+  Root: {fields: {x: "random_int(19, 900)", y: 0}, update: [x -= 1, y = sqrt(x)]}
+entities:
+  bomb: {count: 700, components: {Fuse: {}, Root: {}}}
+)yaml");
+}
+
+TEST(Equivalence, OfTheFirstFaultAmongASelectorsCandidates) {
+    expect_one_result(R"yaml(
+entities:
+  cell: {count: 40, tags: [cell], vars: {n: index}}
+  judge:
+    init: log '{sum(1 / (it.n - 30) + sqrt(20 - it.n) for cell)}'
+)yaml");
+}
+
+}  // namespace
+}  // namespace cbp::engine

@@ -1,0 +1,145 @@
+// Every target's kernels against the definitions in program/operations.hpp.
+#include "vm/kernels.hpp"
+
+#include <gtest/gtest.h>
+
+#include "base/random.hpp"
+#include "vm/frame.hpp"
+
+namespace cbp::vm {
+namespace {
+
+using program::Op;
+using program::to_number;
+using program::to_word;
+
+constexpr Id room = 320;
+
+class KernelsTest : public testing::TestWithParam<Target> {
+protected:
+    const Kernels& kernels() const { return GetParam().kernels; }
+    std::uint64_t bits() { return random::mix(++state_); }
+
+    std::vector<Word> numbers() {
+        constexpr std::array awkward{0.0, -0.0, 0.5, -0.5, 1.0, -1.5, 2.5, 1e308, -1e308, 5e-324, 4503599627370497.0};
+        std::vector<Word> column(room);
+        for (Word& word : column) {
+            word = to_word(bits() % 3 == 0 ? awkward[bits() % awkward.size()] : random::draw(state_) * 200 - 100);
+        }
+        return column;
+    }
+
+    // Of every density, from empty to full.
+    std::vector<MaskWord> mask(Id lanes) {
+        std::vector<MaskWord> words(mask_words(std::max(lanes, room)));
+        const double density = std::pow(random::draw(state_) * 1.1, 4);
+        for (Id lane = 0; lane < lanes; ++lane) put_bit(words.data(), lane, random::draw(state_) < density);
+        return words;
+    }
+
+    Id some_lanes() { return 1 + static_cast<Id>(bits() % 250); }
+
+    std::uint64_t state_ = 1;
+};
+
+TEST_P(KernelsTest, ArithmeticIsTheDefinitionsInActiveLanesAndLeavesTheRest) {
+    for (std::size_t number = 0; number < program::arithmetic_count * 20; ++number) {
+        const auto op = static_cast<Op>(number % program::arithmetic_count);
+        const Kernels::Arithmetic kernel = kernels().arithmetic[static_cast<std::size_t>(op)];
+        if (kernel == nullptr) continue;
+        const Id lanes = some_lanes();
+        const std::array in{numbers(), numbers(), numbers()};
+        const Streams streams{
+            Stream{in[0].data(), bits() % 4 == 0}, {in[1].data(), bits() % 4 == 0}, {in[2].data(), bits() % 4 == 0}};
+        const std::vector<MaskWord> active = mask(lanes);
+        const std::vector<Word> before = numbers();
+        std::vector<Word> out = before;
+        const bool alarm = kernel(out.data(), active.data(), streams, lanes);
+
+        for (Id lane = 0; lane < room; ++lane) {
+            const auto operand = [&](std::size_t which) {
+                return to_number(in[which][streams[which].uniform ? 0 : lane]);
+            };
+            const double expected = is_set(active.data(), lane)
+                                        ? program::calculate(op, operand(0), operand(1), operand(2))
+                                        : to_number(before[lane]);
+            if (std::isfinite(expected)) {
+                ASSERT_EQ(to_number(out[lane]), expected) << program::name_of(op) << ", lane " << lane;
+            } else {
+                ASSERT_TRUE(alarm && !std::isfinite(to_number(out[lane]))) << program::name_of(op);
+            }
+        }
+    }
+}
+
+TEST_P(KernelsTest, ComparisonsAreTheDefinitions) {
+    for (std::size_t number = 0; number < program::comparison_count; ++number) {
+        const auto op = static_cast<Op>(program::arithmetic_count + number);
+        const std::array in{numbers(), numbers()};
+        std::vector<MaskWord> out(mask_words(room));
+        kernels().comparisons[number](out.data(), {Stream{in[0].data()}, Stream{in[1].data()}}, room);
+        for (Id lane = 0; lane < room; ++lane) {
+            ASSERT_EQ(is_set(out.data(), lane), program::compare(op, to_number(in[0][lane]), to_number(in[1][lane])))
+                << program::name_of(op);
+        }
+    }
+}
+
+TEST_P(KernelsTest, DrawsAdvanceOnlyActiveStreams) {
+    for (int round = 0; round < 20; ++round) {
+        const Id lanes = some_lanes();
+        const std::vector<MaskWord> active = mask(lanes);
+        std::vector<Word> expected = numbers();
+        std::vector<Word> streams = expected;
+        std::vector<Word> out(room);
+        std::vector<MaskWord> lucky(mask_words(room));
+        const Word half = to_word(0.5);
+        kernels().draw(out.data(), streams.data(), active.data(), lanes);
+        kernels().chance(lucky.data(), streams.data(), {&half, true}, active.data(), lanes);
+        for_each_lane(active.data(), mask_words(lanes), [&](Id lane) {
+            EXPECT_EQ(to_number(out[lane]), random::draw(expected[lane]));
+            EXPECT_EQ(is_set(lucky.data(), lane), random::draw(expected[lane]) < 0.5);
+        });
+        ASSERT_EQ(streams, expected);
+    }
+}
+
+TEST_P(KernelsTest, RangesHoldAtBothEndsOfSixteenBits) {
+    std::vector<std::uint16_t> values(room);
+    for (const program::Guard guard :
+         {program::Guard{0, 0, 1}, {0, 3, 7}, {0, 32'760, 32'770}, {0, 1, 65'000}, {0, 64'999, 65'000}}) {
+        for (std::uint16_t& value : values)
+            value = static_cast<std::uint16_t>((bits() % 2 == 0 ? guard.low : guard.high) + bits() % 3 - 1);
+        std::vector<MaskWord> out(mask_words(room));
+        kernels().in_range(out.data(), values.data(), guard.low, guard.high, room);
+        for (Id lane = 0; lane < room; ++lane) ASSERT_EQ(is_set(out.data(), lane), guard.admits(values[lane]));
+    }
+}
+
+TEST_P(KernelsTest, TakesAndListsTheLanesOfAMask) {
+    for (int round = 0; round < 40; ++round) {
+        const Id lanes = 1 + static_cast<Id>(bits() % 9000);
+        const std::vector<MaskWord> condition = mask(lanes);
+        const std::vector<MaskWord> before = mask(lanes);
+        std::vector<MaskWord> active = before;
+        std::vector<MaskWord> taken(active.size());
+        const Id count = kernels().take(taken.data(), condition.data(), active.data(), mask_words(lanes), true);
+        std::vector<Id> listed(count + 8);
+        kernels().list_lanes(listed.data(), taken.data(), mask_words(lanes), count);
+        listed.resize(count);
+
+        std::vector<Id> expected;
+        for (Id lane = 0; lane < lanes; ++lane) {
+            if (is_set(before.data(), lane) && is_set(condition.data(), lane)) expected.push_back(lane);
+        }
+        ASSERT_EQ(listed, expected);
+        kernels().toggle(active.data(), taken.data(), mask_words(lanes));
+        ASSERT_EQ(active, before);
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(EveryTarget, KernelsTest, testing::ValuesIn(targets().begin(), targets().end()),
+                         [](const testing::TestParamInfo<Target>& target) { return std::string(target.param.name); });
+
+}  // namespace
+}  // namespace cbp::vm
