@@ -22,7 +22,9 @@ struct CheckArguments {
 Status check(const CheckArguments& arguments) {
     const unsigned threads = arguments.scenario.tuning().threads;
     const std::vector<model::Override> overrides = arguments.scenario.overrides();
-    std::vector<verify::FoundScenario> scenarios = verify::discover(arguments.paths, threads).scenarios;
+    verify::Discovery found = verify::discover(arguments.paths, threads);
+    std::vector<verify::FoundScenario>& scenarios = found.scenarios;
+    for (const std::string& path : found.yarn) scenarios.push_back({path, engine::ScenarioFile::open(path)});
     verify::in_parallel(scenarios.size(), threads, [&](std::size_t place) {
         engine::Loaded<engine::ScenarioFile>& file = scenarios[place].file;
         if (file.value) file = file.value->check(overrides);

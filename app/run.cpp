@@ -17,7 +17,7 @@ namespace {
 constexpr std::size_t snapshot_bytes = std::size_t{4} << 30;
 
 struct RunArguments {
-    std::string path, test, trace, resume, report;
+    std::string path, start, test, trace, resume, report;
     std::optional<std::uint64_t> seed;
     bool quiet = false;
     bool json = false;
@@ -71,9 +71,10 @@ void play(verify::Trial& trial, const std::shared_ptr<const engine::Compiled>& c
 
 Status run(const RunArguments& arguments) {
     check_usage(arguments);
-    const auto file = or_fail(engine::ScenarioFile::open(arguments.path));
+    const std::string path = starting_at(arguments.path, arguments.start);
+    const auto file = or_fail(engine::ScenarioFile::open(path));
     const model::Test* test = test_named(*file, arguments.test);
-    verify::Trial trial{arguments.path, arguments.test, arguments.scenario.overrides()};
+    verify::Trial trial{path, arguments.test, arguments.scenario.overrides()};
     // A snapshot remembers what `watch` last traced, so that the trace can go on from it.
     const bool explains = !arguments.stops.why.empty();
     const bool reports = !arguments.report.empty();
@@ -125,6 +126,7 @@ void add_run(CommandLine& line) {
     Command command = line.add("run", "Run a scenario, print its trace and check its expectations",
                                [arguments] { return run(*arguments); });
     command.text("file", "FILE", arguments->path, "The scenario").required();
+    command.text("--start", "NODE", arguments->start, "Of Yarn: make one talk, from this node");
     command.count("--seed", arguments->seed, 0, ~std::uint64_t{0}, "Use this seed");
     command.text("--test", "NAME", arguments->test,
                  "Run one of its `tests`, under each of its seeds; the first is traced");

@@ -32,6 +32,11 @@ std::shared_ptr<const Thing> or_fail(engine::Loaded<Thing> loaded) {
     return std::move(loaded.value);
 }
 
+// How the loader is told to start a Yarn file at a node. The node may be empty.
+inline std::string starting_at(const std::string& path, const std::string& node) {
+    return node.empty() ? path : path + "#" + node;
+}
+
 // Null for an empty name. Throws UsageError if the file has no such test.
 const model::Test* test_named(const engine::ScenarioFile& file, const std::string& name);
 

@@ -3,4 +3,4 @@ find_package(utf8cpp REQUIRED)
 
 cbp_library(verify
     PUBLIC cbp_engine
-    PRIVATE TBB::tbb $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
+    PRIVATE cbp_yarn TBB::tbb $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)

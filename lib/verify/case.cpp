@@ -4,6 +4,7 @@
 
 #include "verify/goldens.hpp"
 #include "verify/quoting.hpp"
+#include "yarn/plan_judge.hpp"
 
 namespace cbp::verify {
 namespace {
@@ -23,6 +24,17 @@ private:
     trace::Sink* next_;
 };
 
+// Once a run has left its plan, whatever else goes wrong only follows from that.
+void check_plan(const yarn::PlanJudge& judge, Result& result) {
+    if (const auto& departure = judge.departure()) {
+        result.failures = {{departure->diagnostic, departure->tick}};
+        result.fault.reset();
+    } else if (result.status() == Status::passed && judge.pending() != nullptr) {
+        result.failures = {
+            {{Severity::error, judge.pending()->span, "the script never came to this step"}, result.ticks}};
+    }
+}
+
 // After a space, a value with a leading dash would be taken for an option.
 std::string option(std::string_view name, const std::string& value) {
     return fmt::format(" {}{}{}", name, value.starts_with('-') ? '=' : ' ', shell_word(value));
@@ -34,6 +46,9 @@ Result run_case(std::shared_ptr<const engine::Compiled> compiled, const CaseOpti
     engine::RunOptions run_options = options.run;
     std::optional<Recorder> recorder;
     if (has_goldens(compiled->program)) run_options.sink = &recorder.emplace(options.run.sink);
+    std::optional<yarn::PlanJudge> judge =
+        options.snapshot ? std::nullopt : yarn::PlanJudge::of(compiled->sources, run_options.sink);
+    if (judge) run_options.sink = &*judge;
 
     engine::Run run =
         options.snapshot ? engine::Run(compiled, run_options, *options.snapshot) : engine::Run(compiled, run_options);
@@ -41,6 +56,7 @@ Result run_case(std::shared_ptr<const engine::Compiled> compiled, const CaseOpti
     if (options.visit) options.visit(run);
     Result result = result_of(run, std::move(compiled), options.with_hash);
     if (recorder && !result.fault) check_goldens(recorder->spool, first_tick, options.colour, result);
+    if (judge) check_plan(*judge, result);
     return result;
 }
 

@@ -20,12 +20,13 @@ struct KindNames {
     Probe::Kind kind;
     std::string_view one, many;
 };
-constexpr std::array<KindNames, 6> kinds{{{Probe::Kind::state, "state", "states"},
+constexpr std::array<KindNames, 7> kinds{{{Probe::Kind::state, "state", "states"},
                                           {Probe::Kind::transition, "transition", "transitions"},
                                           {Probe::Kind::reaction, "reaction", "reactions"},
                                           {Probe::Kind::branch, "branch", "branches"},
                                           {Probe::Kind::node, "node", "nodes"},
-                                          {Probe::Kind::reply, "reply", "replies"}}};
+                                          {Probe::Kind::reply, "reply", "replies"},
+                                          {Probe::Kind::line, "line", "lines"}}};
 
 std::string_view name_of(Probe::Kind kind) { return std::ranges::find(kinds, kind, &KindNames::kind)->one; }
 
@@ -122,7 +123,12 @@ std::string Coverage::render_text() const {
         }
         row->push_back(show(total));
     };
-    for (const KindNames& kind : kinds) add_column(kind.many, kind.kind, fraction);
+    // Only Yarn counts its lines.
+    const bool has_lines =
+        std::ranges::any_of(files_, [](const auto& file) { return share_of(file.second, Kind::line).total > 0; });
+    for (const KindNames& kind : kinds) {
+        if (kind.kind != Kind::line || has_lines) add_column(kind.many, kind.kind, fraction);
+    }
     add_column("all", {}, [](Share share) { return fmt::format("{:.1f}%", share.percent()); });
 
     std::string missed;

@@ -79,7 +79,7 @@ struct Statement {
         set,         // name op= value
         call,        // value
         command,     // text
-        wait,        // value
+        wait,        // value, and text
         jump,        // to the node that `value` names
         detour,      // likewise
         back,        // `<<return>>`
@@ -125,6 +125,7 @@ struct Script {
     std::vector<Node> nodes;
     std::vector<Declaration> declarations;
     std::vector<Enum> enums;
+    std::uint32_t plan = 0;  // the source of the .testplan that it was named by, if any
 };
 
 // Visits each statement, before those within it.

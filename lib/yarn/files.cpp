@@ -11,6 +11,7 @@
 #include "syntax/encoding.hpp"
 #include "syntax/yaml.hpp"
 #include "yarn/parse.hpp"
+#include "yarn/plan.hpp"
 
 namespace cbp::yarn {
 namespace {
@@ -69,6 +70,8 @@ public:
         for (const auto& [path, span] : paths) {
             if (path.ends_with(".yarnproject")) {
                 read_project(path, span);
+            } else if (path.ends_with(plan_extension)) {
+                read_plan(path, span);
             } else if (path.ends_with(".yarn") || !is_folder(path, read_file_)) {
                 read_one(path, span);
             } else {
@@ -100,6 +103,15 @@ private:
     void read_one(const fs::path& path, Span named_at) {
         if (!seen_.insert(path.lexically_normal()).second) return;
         if (const auto source = add(path.string(), named_at)) sound_ &= parse(sources_, *source, script_, diagnostics_);
+    }
+
+    // A plan is about the script of the same name, or else about its whole folder.
+    void read_plan(const fs::path& path, Span named_at) {
+        script_.plan = add(path.string(), named_at).value_or(0);
+        if (script_.plan == 0) return;
+        const fs::path namesake = fs::path(path).replace_extension(".yarn");
+        if (std::holds_alternative<std::string>(read_file_(namesake.string()))) return read_one(namesake, named_at);
+        for (const fs::path& file : scripts_under(path.parent_path(), read_file_)) read_one(file, named_at);
     }
 
     // As seen from the project's folder.

@@ -7,6 +7,7 @@
 #include "model/importer.hpp"
 #include "yarn/check.hpp"
 #include "yarn/files.hpp"
+#include "yarn/plan.hpp"
 #include "yarn/stand_in.hpp"
 #include "yarn/steps.hpp"
 
@@ -96,16 +97,20 @@ private:
         const Titles titles(script);
         Memory memory(script, number, loader.scenario.world);
         Translator translator(script, titles, loader.scenario, memory, loader.diagnostics());
-        const int saliency = loader.choice(
-            fields["saliency"], {"first", "best", "best_least_recently_seen", "random_best_least_recently_seen"});
+        const int named = loader.choice(fields["saliency"], saliency_names);
+        Saliency saliency = named < 0 ? Saliency::best_least_recently_seen : static_cast<Saliency>(named);
+        if (const auto plan =
+                script.plan != 0 ? parse_plan(loader.sources(), script.plan, loader.diagnostics()) : std::nullopt) {
+            saliency = plan->saliency.value_or(saliency);
+            add_input(*plan, titles, loader.scenario, loader.diagnostics());
+        }
         const YamlNode* start = fields["start"];
         std::vector<Opening> openings =
             start != nullptr ? openings_in(*start, titles, loader) : openings_by_name({name.span}, titles);
         if (openings.empty()) openings.push_back({name.span});
 
         model::Dialogue dialogue{name};
-        dialogue.steps = write_steps(
-            openings, saliency < 0 ? Saliency::best_least_recently_seen : static_cast<Saliency>(saliency), translator);
+        dialogue.steps = write_steps(openings, saliency, translator);
         write_outline(start != nullptr ? openings : entries_of(titles), loader.sources(), titles, dialogue);
         return dialogue;
     }

@@ -154,13 +154,13 @@ void read_plain_command(Cursor& line, Statement& statement) {
         if (const std::optional<double> seconds = number_in(time))
             statement.value = {.kind = Expr::Kind::number, .span = text.span, .number = *seconds};
         else if (time == std::string{Text::hole})
-            statement.value = std::move(text.values.front());
+            statement.value = text.values.front();
         else
             throw Mistake{text.span, "`wait` takes a number of seconds", "write <<wait 1.5>> or <<wait {$seconds}>>"};
     } else {
         statement.kind = Statement::Kind::command;
-        statement.text = std::move(text);
     }
+    statement.text = std::move(text);
 }
 
 // The keyword of a command is a whole word, so `<<set-up>>` is the game's.

@@ -3,7 +3,8 @@
 
 #include <span>
 
-#include "yarn/steps.hpp"
+#include "yarn/memory.hpp"
+#include "yarn/saliency_kind.hpp"
 
 namespace cbp::yarn {
 

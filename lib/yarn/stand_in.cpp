@@ -11,10 +11,18 @@
 #include "model/reader.hpp"
 #include "syntax/encoding.hpp"
 #include "yarn/files.hpp"
-#include "yarn/titles.hpp"
+#include "yarn/plan.hpp"
 
 namespace cbp::yarn {
 namespace {
+
+constexpr std::string_view player = "  player: {components: {DialogueController: {}}}\n";
+
+std::string yaml_text(std::string_view text) {
+    std::string scalar;
+    append_quoted(scalar, text);
+    return scalar;
+}
 
 // A node's title, unless an entity cannot have that name.
 std::string speaker_name(const std::string& title, std::set<std::string>& taken) {
@@ -35,7 +43,7 @@ std::string speaker(const std::string& name, const std::string& node) {
 }
 
 std::string with_every_entry(const std::string& path, const ReadFile& read_file) {
-    std::string yaml = "entities:\n  player: {components: {DialogueController: {}}}\n";
+    std::string yaml = fmt::format("entities:\n{}", player);
     // The loader reads the files again, and reports what is wrong with them.
     Sources sources;
     Diagnostics ignored;
@@ -56,15 +64,21 @@ std::string with_one_talk(const std::string& node) {
            "explore: {moves: [choose]}\n";
 }
 
-}  // namespace
-
-std::string yaml_text(std::string_view text) {
-    std::string scalar;
-    append_quoted(scalar, text);
-    return scalar;
+// The importer adds its input and its duration.
+std::string for_plan(const std::filesystem::path& plan, const ReadFile& read_file) {
+    const bool has_host =
+        std::holds_alternative<std::string>(read_file((plan.parent_path() / "testplan.yaml").string()));
+    return fmt::format(
+        "{}name: {}\nrate: 0.001\ndialogues:\n  story: {{yarn: {}}}\nentities:\n{}{}"
+        "expect: {{event: player talk FREE -> LISTENING}}\n",
+        has_host ? "include: testplan.yaml\n" : "", yaml_text(plan.stem().string()),
+        yaml_text(plan.filename().string()), player, speaker("narrator", "narrator"));
 }
 
+}  // namespace
+
 std::optional<std::string> stand_in_for(const std::string& path, const ReadFile& read_file) {
+    if (path.ends_with(plan_extension)) return for_plan(path, read_file);
     std::string yarn = path;
     std::string start;
     if (!is_yarn(yarn, read_file)) {

@@ -8,10 +8,8 @@
 
 namespace cbp::yarn {
 
-// As YAML, whose paths start from the folder that `path` is in. Nothing unless `path` is Yarn, with or without `#NODE`.
+// As YAML, whose paths start from the folder that `path` is in. Nothing unless `path` is a .testplan, or is Yarn, with
+// or without `#NODE`.
 std::optional<std::string> stand_in_for(const std::string& path, const ReadFile& read_file);
-
-// As a YAML scalar.
-std::string yaml_text(std::string_view text);
 
 }  // namespace cbp::yarn

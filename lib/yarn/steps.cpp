@@ -211,6 +211,8 @@ private:
                                      translator_.command(statement.text),
                                      translator_.send(statement.text)});
         case Statement::Kind::wait:
+            add(Kind::cue, code.span).value = translator_.command(statement.text);
+
             return steps_.push_back(
                 {Kind::wait, code.span, name_, {}, code.call("_number", {translator_.value(statement.value)})});
         case Statement::Kind::jump: return add_departure(Kind::leave, statement);

@@ -2,12 +2,10 @@
 #pragma once
 
 #include "model/dialogue.hpp"
+#include "yarn/saliency_kind.hpp"
 #include "yarn/translator.hpp"
 
 namespace cbp::yarn {
-
-// How one of a line group or a node group is picked, among those whose conditions hold.
-enum class Saliency { first, best, best_least_recently_seen, random_best_least_recently_seen };
 
 // One way to begin a talk.
 struct Opening {

@@ -12,6 +12,7 @@
 #include "model/keys.hpp"
 #include "syntax/yaml.hpp"
 #include "verify/parallel.hpp"
+#include "yarn/plan.hpp"
 
 namespace cbp::verify {
 namespace {
@@ -32,7 +33,23 @@ bool is_named_like_a_trace(std::string_view name) {
     return name.ends_with(".trace") || name.ends_with(".trace.jsonl");
 }
 
-void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vector<std::string>& traces) {
+struct YarnFolder {
+    std::string path;
+    std::vector<std::string> projects, scripts;
+};
+
+// A project says which scripts belong together. Without one they all do, unless scenarios take some of them apart.
+std::vector<std::string> paths_for(YarnFolder folder, const std::vector<Candidate>& candidates) {
+    if (!folder.projects.empty() || folder.scripts.empty()) return folder.projects;
+    const auto is_used = [&](const std::string& script) {
+        const std::string key = file_key(script);
+        return std::ranges::any_of(candidates, [&](const Candidate& one) { return one.includes.contains(key); });
+    };
+    return std::erase_if(folder.scripts, is_used) == 0 ? std::vector{folder.path} : folder.scripts;
+}
+
+void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vector<std::string>& traces,
+          YarnFolder& found) {
     std::error_code error;
     std::map<std::string, fs::directory_entry> entries;
     for (fs::directory_iterator next(folder, error); next != fs::directory_iterator(); next.increment(error))
@@ -43,11 +60,13 @@ void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vecto
         if (name.starts_with('.')) continue;
         const fs::path path = folder == "." ? fs::path(name) : entry.path();
         if (entry.is_directory(error)) {
-            if (!entry.is_symlink(error)) walk(path, candidates, traces);
-        } else if (is_named_like_a_scenario(name)) {
+            if (!entry.is_symlink(error) && !name.ends_with('~')) walk(path, candidates, traces, found);
+        } else if (is_named_like_a_scenario(name) || name.ends_with(yarn::plan_extension)) {
             candidates.push_back({path});
         } else if (is_named_like_a_trace(name)) {
             traces.push_back(path);
+        } else if (name.ends_with(".yarn") || name.ends_with(".yarnproject")) {
+            (name.ends_with(".yarn") ? found.scripts : found.projects).push_back(path);
         }
     }
 }
@@ -96,16 +115,20 @@ bool is_named_like_a_scenario(const std::string& path) {
 Discovery discover(const std::vector<std::string>& paths, unsigned threads) {
     Discovery discovery;
     std::vector<Candidate> candidates;
+    std::vector<YarnFolder> yarn_folders;
     for (const std::string& path : paths) {
         std::error_code error;
         const fs::file_status status = fs::status(path, error);
         if (error) throw FileError("read", path, error.value());
         if (fs::is_directory(status))
-            walk(path, candidates, discovery.traces);
+            walk(path, candidates, discovery.traces, yarn_folders.emplace_back(YarnFolder{path}));
         else
             candidates.push_back({path, true});
     }
     in_parallel(candidates.size(), threads, [&](std::size_t place) { open(candidates[place]); });
+
+    for (const YarnFolder& folder : yarn_folders)
+        std::ranges::copy(paths_for(folder, candidates), std::back_inserter(discovery.yarn));
 
     std::map<std::string_view, Candidate*> by_key;
     for (Candidate& candidate : candidates) {

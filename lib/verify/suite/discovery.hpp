@@ -18,6 +18,7 @@ struct Discovery {
     std::vector<std::string> included;     // left out, since another includes them
     std::vector<std::string> foreign;      // left out, since they are YAML for some other tool
     std::vector<std::string> traces;
+    std::vector<std::string> yarn;  // paths that stand for the Yarn in the folders, which has no test of its own
 };
 
 // A file that is named is always taken for a scenario. In folders, hidden names and links to folders are passed over.

@@ -93,7 +93,8 @@ Diagram dialogue_diagram(const model::Dialogue& dialogue, const Counts& counts) 
     for (const model::Node& node : dialogue.nodes) {
         add(diagram, {.name = node.name.text,
                       .span = node.name.span,
-                      .count = counts.of(Probe::node, node.name.span, dialogue.name.text + "." + node.name.text),
+                      .count = counts.of(Probe::node, node.name.span,
+                                         dialogue.steps.empty() ? dialogue.name.text + "." + node.name.text : ""),
                       .note = first_line(node.lines)});
     }
     // Each node has an end of its own, which spares long arrows to a common one.

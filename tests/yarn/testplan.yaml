@@ -1,0 +1,3 @@
+define:
+  twice(n number): 2 * n
+  greeting(door text): "'It is {door}.'"
