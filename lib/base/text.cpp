@@ -1,6 +1,7 @@
 #include "base/text.hpp"
 
 #include <double-conversion/double-to-string.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
@@ -11,6 +12,12 @@
 namespace cbp {
 
 void append_number(std::string& out, double number) {
+    // Most numbers in a trace are whole, and those print several times faster.
+    if (std::abs(number) < 1e15 && number == static_cast<double>(static_cast<std::int64_t>(number))) {
+        const fmt::format_int whole(static_cast<std::int64_t>(number));
+        out.append(whole.data(), whole.size());
+        return;
+    }
     std::array<char, 32> digits{};
     double_conversion::StringBuilder builder(digits.data(), digits.size());
     double_conversion::DoubleToStringConverter::EcmaScriptConverter().ToShortest(number, &builder);
@@ -44,6 +51,11 @@ std::optional<double> number_in(std::string_view text) {
 }
 
 void append_quoted(std::string& out, std::string_view text) {
+    // Likewise, most text has nothing to escape.
+    if (std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; })) {
+        ((out += '"') += text) += '"';
+        return;
+    }
     out += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 

@@ -19,7 +19,9 @@ Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options)
     : Run(std::move(compiled), options, Unstarted{}) {
     attach_sink();
     const sim::Beginning beginning{0, options.seed.value_or(compiled_->program.seed)};
+    simulation_.context().workers.explain(options.explained_tick == 0);
     simulation_.begin({&beginning, 1});
+    simulation_.context().workers.explain(false);
 }
 
 void Run::attach_sink() { simulation_.context().tracer.attach(0, judge_.has_work() ? &judge_ : options_.sink); }

@@ -13,9 +13,9 @@ namespace cbp::sim {
 void Settlement::narrate(const Effect& effect, const Site& site, const Word* values) {
     Tracer& tracer = context_.tracer;
     const auto quote = [&](std::string& line, std::size_t first) {
-        std::string text;
-        store::append_parts(text, state_, std::span(site.types).subspan(first), values + first);
-        append_quoted(line, text);
+        text_.clear();
+        store::append_parts(text_, state_, std::span(site.types).subspan(first), values + first);
+        append_quoted(line, text_);
     };
     switch (site.kind) {
     case Site::Kind::command: return narrate_command(effect, site, values);

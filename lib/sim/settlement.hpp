@@ -80,6 +80,7 @@ private:
     std::uint64_t command_ = 0;
     std::deque<std::uint64_t> own_causes_;
     std::vector<std::string> notes_;
+    std::string text_;
     std::vector<Id> left_, entered_;
 };
 
