@@ -23,6 +23,9 @@ add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wno-missing
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # These misfire inside std::string and fmt once they are inlined.
     add_compile_options(-Wno-restrict -Wno-stringop-overflow -Wno-maybe-uninitialized)
+elseif(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+    # It finds a deprecated call inside libstdc++ 12's own stable_sort.
+    add_compile_options(-Wno-deprecated-declarations)
 endif()
 if(CBP_WERROR)
     add_compile_options(-Werror)
