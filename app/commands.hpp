@@ -7,6 +7,7 @@ namespace cbp::app {
 
 void add_run(CommandLine& line);
 void add_check(CommandLine& line);
+void add_explore(CommandLine& line);
 void add_sweep(CommandLine& line);
 void add_graph(CommandLine& line);
 void add_test(CommandLine& line);

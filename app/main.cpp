@@ -15,6 +15,7 @@ Status run_command(int argc, char** argv) {
     CommandLine line;
     add_run(line);
     add_check(line);
+    add_explore(line);
     add_sweep(line);
     add_graph(line);
     add_test(line);

@@ -3,25 +3,21 @@
 
 #include <chrono>
 
+#include "status_line.hpp"
 #include "study/runner.hpp"
 
 namespace cbp::app {
 
 class ProgressMeter {
 public:
-    ProgressMeter();
-    ProgressMeter(const ProgressMeter&) = delete;
-    ~ProgressMeter() { clear(); }
-
     void show(const study::Progress& progress);
-    void clear();
+    void clear() { line_.clear(); }
 
 private:
     using Clock = std::chrono::steady_clock;
 
-    bool on_terminal_;
-    bool has_bar_ = false;
-    Clock::time_point job_began_, last_shown_;
+    StatusLine line_;
+    Clock::time_point job_began_;
 };
 
 }  // namespace cbp::app

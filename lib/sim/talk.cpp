@@ -251,8 +251,8 @@ void Talk::jump(const Beat& beat) {
     if (position < 0) return end();
     change_to(State::pause, beat.span);
     set_number(part_.beat, position);
-    set_number(part_.deadline,
-               context_.played(world_) + maths::ticks_to_wait(number(part_.pause), context_.program.rate));
+    set_number(part_.deadline, context_.played(world_) +
+                                   std::max(0.0, maths::ticks_to_wait(number(part_.pause), context_.program.rate)));
 }
 
 std::vector<Talk::Offered> Talk::offered() const {
