@@ -192,9 +192,7 @@ private:
                 return signature.gives;
             for (std::size_t place = 0; place < given.size(); ++place) {
                 agree(call.parts[place].span, given[place], signature.takes[place],
-                      fmt::format(
-                          "this argument of '{}', which the scenario does not define and is first called with that,",
-                          call.name));
+                      fmt::format("as in the first call of the undefined function '{}', this argument", call.name));
             }
         } else if (has_arity(call, own != nullptr ? own->arguments.size() : builtin->arity)) {
             for (std::size_t place = 0; place < given.size(); ++place) {

@@ -110,7 +110,7 @@ private:
         script_.plan = add(path.string(), named_at).value_or(0);
         if (script_.plan == 0) return;
         const fs::path namesake = fs::path(path).replace_extension(".yarn");
-        if (std::holds_alternative<std::string>(read_file_(namesake.string()))) return read_one(namesake, named_at);
+        if (can_read(namesake, read_file_)) return read_one(namesake, named_at);
         for (const fs::path& file : scripts_under(path.parent_path(), read_file_)) read_one(file, named_at);
     }
 
@@ -163,9 +163,14 @@ private:
 
 }  // namespace
 
+bool can_read(const std::string& path, const ReadFile& read_file) {
+    return std::holds_alternative<std::string>(read_file(path));
+}
+
 bool is_yarn(const std::string& path, const ReadFile& read_file) {
     if (path.ends_with(".yaml") || path.ends_with(".yml")) return false;
-    return path.ends_with(".yarn") || path.ends_with(".yarnproject") || !scripts_under(path, read_file).empty();
+    if (path.ends_with(".yarn") || path.ends_with(".yarnproject")) return can_read(path, read_file);
+    return !scripts_under(path, read_file).empty();
 }
 
 std::optional<Script> read_script(const std::vector<Name>& paths, const ReadFile& read_file, Sources& sources,

@@ -11,7 +11,8 @@
 
 namespace cbp::yarn {
 
-// Whether it is a .yarn or a .yarnproject, or a folder with a .yarn somewhere in it.
+bool can_read(const std::string& path, const ReadFile& read_file);
+// Whether it is a .yarn or a .yarnproject that can be read, or a folder with a .yarn somewhere in it.
 bool is_yarn(const std::string& path, const ReadFile& read_file);
 
 // Each path has the span that named it. Nothing after any error. A folder is listed only if `read_file` calls it one.

@@ -97,7 +97,8 @@ private:
         const Titles titles(script);
         Memory memory(script, number, loader.scenario.world);
         Translator translator(script, titles, loader.scenario, memory, loader.diagnostics());
-        const int named = loader.choice(fields["saliency"], saliency_names);
+        const auto& [first, best, least_seen, random] = saliency_names;
+        const int named = loader.choice(fields["saliency"], {first, best, least_seen, random});
         Saliency saliency = named < 0 ? Saliency::best_least_recently_seen : static_cast<Saliency>(named);
         if (const auto plan =
                 script.plan != 0 ? parse_plan(loader.sources(), script.plan, loader.diagnostics()) : std::nullopt) {

@@ -266,12 +266,11 @@ Condition read_when(Cursor& line) {
     return condition;
 }
 
-// Yarn 2 allows dots in them.
+// Yarn 3 wants an identifier, but Yarn 2 only forbids some signs.
 Name read_node_name(Cursor& line) {
     const std::size_t from = line.skip_spaces();
     const std::string_view rest = line.rest();
-    std::size_t end = syntax::word_end(rest, 0);
-    while (end > 0 && end < rest.size() && rest[end] == '.') end = syntax::word_end(rest, end + 1);
+    const std::size_t end = std::min({rest.find_first_of(" \t[]<>{}|:#$"), rest.find("//"), rest.size()});
     if (end == 0) line.expected("the name of a node");
     line.advance(end);
     return {std::string(rest.substr(0, end)), line.span_from(from)};

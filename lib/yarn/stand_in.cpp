@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <set>
 
@@ -28,8 +27,8 @@ std::string yaml_text(std::string_view text) {
 std::string speaker_name(const std::string& title, std::set<std::string>& taken) {
     Sources none;
     Diagnostics ignored;
-    std::string name = title;
-    std::ranges::replace(name, '.', '_');
+    std::string name;
+    syntax::for_each_word(title, [&](std::string_view word) { name.append(name.empty() ? "" : "_").append(word); });
     const bool is_free = model::Reader(none, ignored).unreserved({name}, "") &&
                          model::builtin_info(name).builtin == model::Builtin::none;
     if (!is_free || name.starts_with('_') || syntax::is_digit(name.front())) name.insert(0, "node_");
@@ -66,8 +65,7 @@ std::string with_one_talk(const std::string& node) {
 
 // The importer adds its input and its duration.
 std::string for_plan(const std::filesystem::path& plan, const ReadFile& read_file) {
-    const bool has_host =
-        std::holds_alternative<std::string>(read_file((plan.parent_path() / "testplan.yaml").string()));
+    const bool has_host = can_read(plan.parent_path() / "testplan.yaml", read_file);
     return fmt::format(
         "{}name: {}\nrate: 0.001\ndialogues:\n  story: {{yarn: {}}}\nentities:\n{}{}"
         "expect: {{event: player talk FREE -> LISTENING}}\n",
@@ -78,7 +76,7 @@ std::string for_plan(const std::filesystem::path& plan, const ReadFile& read_fil
 }  // namespace
 
 std::optional<std::string> stand_in_for(const std::string& path, const ReadFile& read_file) {
-    if (path.ends_with(plan_extension)) return for_plan(path, read_file);
+    if (path.ends_with(plan_extension) && can_read(path, read_file)) return for_plan(path, read_file);
     std::string yarn = path;
     std::string start;
     if (!is_yarn(yarn, read_file)) {

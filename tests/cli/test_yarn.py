@@ -99,19 +99,22 @@ class YarnTest(CliTest):
     def test_each_entry_node_has_a_speaker(self) -> None:
         self.write("story/a.yarn", node("<<jump Inner>>", "time") + node("Hi", "Inner") + node("Hi", "player"))
         self.write("story/more/b.yarn", node("<<jump Pong>>", "Ping") + node("<<jump Ping>>", "Pong") + node("Hi"))
+        self.write("story/odd.yarn", node("Hi", "2nd-act.v1") + node("Hi", "?"))
         self.write("story/old~/c.yarn", "not Yarn")
         self.write("a.yaml", "include: story/\nduration: 0")
         self.assertEqual([event.split()[0] for event in self.events("a.yaml", kinds=("spawn",))],
-                         ["player", "Start", "node_time", "player_", "Ping"])
+                         ["player", "Start", "node_time", "player_", "Ping", "node_2nd_act_v1", "node_"])
 
     def test_a_scenario_replays_talks_and_variables_last(self) -> None:
-        self.write("a.yarn", node("-> Take #line:take\n  <<set $key = true>>\n-> Leave", "Desk") + node("{$key}", "Door"))
+        self.write("a.yarn", node("-> Take #line:take\n  <<set $key = true>>\n-> Leave", "Desk")
+                   + node("{$key}", "Door"))
         self.write("a.yaml", """
             include: a.yarn
             duration: 10s
             input: [{talk: Door}, {talk: Desk}, {choose: take}, {talk: Door}]
             expect: {finally: world.key}""")
-        self.assertEqual(self.events("a.yaml"), ['Door say Door "False"', 'player say take "Take"', 'Door say Door "True"'])
+        self.assertEqual(self.events("a.yaml"),
+                         ['Door say Door "False"', 'player say take "Take"', 'Door say Door "True"'])
 
     def test_a_project_chooses_its_files_and_language(self) -> None:
         self.write("game/p.yarnproject", """
@@ -123,6 +126,11 @@ class YarnTest(CliTest):
         self.assertEqual(self.events("game/p.yarnproject", "--start", "Start"), ['narrator say Shared "b"'])
         self.cbp("check", "game")
 
+    def test_a_missing_file_is_named_plainly(self) -> None:
+        for name in ("a.yarn", "a.yarnproject", "a.testplan"):
+            self.assertEqual(self.cbp("run", name, status=2).stderr,
+                             f"error: cannot read '{name}': there is no such file\n")
+
     def test_files_as_other_editors_save_them(self) -> None:
         text = node("Zoë: Hé\n-> Oui\n\tBien")
         self.write("a.yaml", "include: a.yarn#Start\ninput: {choose: 1}")
@@ -132,8 +140,8 @@ class YarnTest(CliTest):
                              ['narrator say Start "Zoë: Hé"', 'player say 1 "Oui"', 'narrator say Start "Bien"'])
 
     def test_commands_waits_and_variables_meet_the_scenario(self) -> None:
-        self.write("a.yarn", node('<<declare $gold = 1>>\n<<give "old sword" {$gold} rare>>\n<<wait 0.5>>\n<<bow low>>\n'
-                                  "<<shake>>\n<<call ring()>>\n<<once>>\nFirst\n<<endonce>>", "Gift"))
+        self.write("a.yarn", node('<<declare $gold = 1>>\n<<give "old sword" {$gold} rare>>\n<<wait 0.5>>\n'
+                                  "<<bow low>>\n<<shake>>\n<<call ring()>>\n<<once>>\nFirst\n<<endonce>>", "Gift"))
         self.write("a.yaml", """
             rate: 10
             duration: 5s

@@ -21,8 +21,8 @@ struct Discovery {
     std::vector<std::string> yarn;  // paths that stand for the Yarn in the folders, which has no test of its own
 };
 
-// A file that is named is always taken for a scenario. In folders, hidden names and links to folders are passed over.
-// Throws FileError if a path does not exist or a folder cannot be read.
+// A file that is named is always taken for a scenario. In folders, hidden names, backup folders (`old~`) and links to
+// folders are passed over. Throws FileError if a path does not exist or a folder cannot be read.
 Discovery discover(const std::vector<std::string>& paths, unsigned threads);
 
 bool is_named_like_a_scenario(const std::string& path);
