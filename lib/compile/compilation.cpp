@@ -26,14 +26,13 @@ Index<const Item*> pointers_by_name(const std::vector<Item>& items) {
 
 }  // namespace
 
-Compilation::Compilation(const model::Scenario& model, const Options& chosen, const Sources& files,
-                         Diagnostics& reported)
+Compilation::Compilation(const model::Scenario& model, Options chosen, const Sources& files, Diagnostics& reported)
     : scenario(model),
-      options(chosen),
+      options(std::move(chosen)),
       sources(files),
       diagnostics(&reported),
       functions(pointers_by_name(model.functions)),
-      survey(model, functions),
+      survey(model, functions, options.open),
       params(index_by_name(model.params)),
       tables(index_by_name(model.tables)),
       grids(index_by_name(model.grids)),
@@ -51,6 +50,37 @@ void Compilation::count_work(Span span, std::size_t amount) {
     error(span, fmt::format("the code is larger than the limit of {} operations", limits::instructions),
           "each use of a `define` or an action counts in full, and so does each shape that shares some code");
     throw TooLarge{};
+}
+
+void Compilation::forget_code() {
+    diagnostics = nullptr;
+    work = 0;
+    units.clear();
+    pending_makers.clear();
+    pending_additions.clear();
+    for (program::Shape& shape : program.shapes) {
+        shape.slots.clear();
+        shape.scripts.clear();
+    }
+}
+
+const Plan* Compilation::spawned_plan(const std::string& prefab) const {
+    const Id* table = find_in(prefab_tables, prefab);
+    return table != nullptr && plans[*table].made ? &plans[*table] : nullptr;
+}
+
+Operand Compilation::text_constant(const std::string& words) {
+    const Id id = text(words);
+    return fragment != nullptr && id >= shared_texts ? late_constant(Kind::text, words, id) : word(id);
+}
+
+Operand Compilation::late_constant(Kind kind, const std::string& name, Word until_then) {
+    for (const LateConstant& late : fragment->late) {
+        if (late.kind == kind && late.name == name) return {Operand::Place::constant, 0, late.constant};
+    }
+    fragment->late.push_back({static_cast<Id>(program.constants.size()), kind, name});
+    program.constants.push_back(until_then);
+    return {Operand::Place::constant, 0, fragment->late.back().constant};
 }
 
 std::string Compilation::describe(Type type) const {

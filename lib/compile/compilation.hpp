@@ -7,7 +7,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "compile/compile.hpp"
+#include "compile/fragment.hpp"
 #include "compile/plan/plan.hpp"
 #include "compile/plan/survey.hpp"
 
@@ -55,11 +55,20 @@ std::vector<std::string> keys_of(const Map& map) {
     return keys;
 }
 
+// What only an open program has: prefabs that its code never spawns, and components that it never gives to a shape.
+struct Extras {
+    using Key = std::pair<const model::Blueprint*, const model::Component*>;  // with no component for a prefab
+
+    bool wanted = true;
+    std::set<Key> refused;
+    Key suspect;  // whose code is being compiled; an error refuses it
+};
+
 struct Compilation : Pools {
-    Compilation(const model::Scenario& model, const Options& chosen, const Sources& files, Diagnostics& reported);
+    Compilation(const model::Scenario& model, Options chosen, const Sources& files, Diagnostics& reported);
 
     const model::Scenario& scenario;
-    const Options& options;
+    Options options;
     const Sources& sources;
     Diagnostics* diagnostics;
 
@@ -94,9 +103,24 @@ struct Compilation : Pools {
     std::size_t work = 0;
     std::size_t depth = 0;
 
+    mutable Extras extras;
+    Fragment* fragment = nullptr;  // if that is what is being compiled
+    std::size_t shared_texts = 0;  // those that the fragment's run knows too
+
     void error(Span span, std::string message, std::string hint = {}) const {
+        if (extras.suspect.first != nullptr) extras.refused.insert(extras.suspect);
         diagnostics->error(span, std::move(message), std::move(hint));
     }
+    bool allows_extra(const Extras::Key& key) const {
+        return options.open && extras.wanted && !extras.refused.contains(key);
+    }
+    // Drops what fragments do not need, as each works on a copy.
+    void forget_code();
+    // Null if the prefab cannot be spawned.
+    const Plan* spawned_plan(const std::string& prefab) const;
+    Operand text_constant(const std::string& words);
+    Operand late_constant(Kind kind, const std::string& name, Word until_then);
+    std::size_t asset_count() const { return filter_ids_.size() + mesh_ids_.size(); }
     // Throws TooLarge once there has been too much.
     void count_work(Span span, std::size_t amount = 1);
     std::string describe(Type type) const;
@@ -129,7 +153,7 @@ struct Compilation : Pools {
 
     // A `spawn` with one set of values, or an `add` or `remove` of one shape, whose block is still to be compiled.
     struct Given {
-        const Variable* variable = nullptr;
+        const Variable* variable = nullptr;  // null for a flag that says whether the next is given
         Type type;
     };
     struct PendingMaker {

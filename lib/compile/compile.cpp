@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "compile/generate/generate.hpp"
 #include "compile/lower/constants.hpp"
+#include "compile/lower/outside.hpp"
 #include "compile/passes/passes.hpp"
 #include "compile/plan/planner.hpp"
 
@@ -34,7 +35,8 @@ void settle_run(Compilation& compilation) {
 
     const double seconds =
         scenario.duration ? constant_number(compilation, *scenario.duration, "the duration") : default_seconds;
-    const double ticks = maths::ticks_to_wait(seconds, program.rate);
+    const auto& chosen = compilation.options.ticks;
+    const double ticks = chosen ? static_cast<double>(*chosen) : maths::ticks_to_wait(seconds, program.rate);
     if (seconds >= 0 && ticks <= static_cast<double>(limits::ticks)) {
         program.duration = static_cast<std::uint64_t>(ticks + 0.0);
     } else {
@@ -82,8 +84,10 @@ void translate(Compilation& compilation) {
     plan_shapes(compilation, types);
 
     declare_makers(compilation);
+    if (compilation.options.open) declare_outside(compilation);
     for (const Plan& plan : compilation.plans) {
         if (plan.table == program::world_table) continue;
+        const Temporarily suspect(compilation.extras.suspect, {plan.blueprint, nullptr});
         generate_entity(compilation, plan);
         generate_parts(compilation, plan);
         generate_dialogues(compilation, plan);
@@ -100,22 +104,60 @@ void translate(Compilation& compilation) {
     compilation.link();
     add_shadows(compilation);
     const Passes& passes = compilation.options.passes;
-    if (passes.neighbourhoods) add_neighbourhoods(compilation);
+    if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);
     compilation.program.rows_are_independent =
         passes.independent_rows && nothing_watches && rows_are_independent(compilation.program);
+}
+
+bool succeeds(Compilation& compilation) {
+    try {
+        translate(compilation);
+    } catch (const TooLarge&) {
+        return false;
+    }
+    return !compilation.diagnostics->has_errors();
+}
+
+// Not every component's code fits every shape, nor can every prefab stand alone. The only way to know is to compile
+// them, so this tries all, and then again without those that had errors.
+std::shared_ptr<Compilation> compile_open(const model::Scenario& scenario, Options options, const Sources& sources,
+                                          Diagnostics& diagnostics) {
+    options.open = true;
+    options.passes.constant_fields = false;
+    Extras extras;
+    for (;;) {
+        Diagnostics trial;
+        auto compilation = std::make_shared<Compilation>(scenario, options, sources, trial);
+        compilation->extras = extras;
+        if (succeeds(*compilation)) return compilation;
+        if (compilation->extras.refused != extras.refused) {
+            extras.refused = compilation->extras.refused;
+        } else if (compilation->survey.impersonates || !std::exchange(extras.wanted, false)) {
+            for (const Diagnostic& diagnostic : trial.sorted()) diagnostics.add(diagnostic);
+            return nullptr;
+        }
+    }
 }
 
 }  // namespace
 
 std::optional<program::Program> compile(const model::Scenario& scenario, const Options& options, const Sources& sources,
-                                        Diagnostics& diagnostics) {
-    Compilation compilation(scenario, options, sources, diagnostics);
-    try {
-        translate(compilation);
-    } catch (const TooLarge&) {
-        return std::nullopt;
-    }
-    return diagnostics.has_errors() ? std::nullopt : std::optional(std::move(compilation.program));
+                                        Diagnostics& diagnostics, std::shared_ptr<const Compilation>* opened) {
+    // What is an error is decided sealed, so that every command takes the same scenarios.
+    Options sealed_options = options;
+    sealed_options.open = false;
+    Compilation sealed(scenario, sealed_options, sources, diagnostics);
+    if (!succeeds(sealed)) return std::nullopt;
+    if (!options.open && !sealed.survey.impersonates) return std::move(sealed.program);
+
+    const std::shared_ptr<Compilation> open = compile_open(scenario, options, sources, diagnostics);
+    if (!open) return std::nullopt;
+    std::vector<program::Block> blocks = std::exchange(open->program.blocks, {});
+    program::Program program = open->program;
+    program.blocks = std::move(blocks);
+    open->forget_code();
+    if (opened != nullptr) *opened = open;
+    return program;
 }
 
 }  // namespace cbp::compile

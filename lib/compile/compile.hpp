@@ -1,6 +1,7 @@
 // From a scenario's model to a program.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -31,10 +32,18 @@ struct Options {
     // Number params that each world is given a value for. It is an error if one decides a `count`, `rate` or the like.
     std::vector<std::string> varying;
     ReadFile read_file = read_from_disk;  // for meshes
+    std::optional<std::uint64_t> ticks;   // in place of the scenario's duration
+    // Between ticks any field may be written, component added or command sent. The trace and hash are the same.
+    bool open = false;
+    // The `host` functions and the components whose code the host supplies. A Site's id is a place in this list.
+    std::vector<std::string> hosted;
 };
 
+struct Compilation;
+
 // Reports every error that it finds, in code that never runs too. Gives nothing if `diagnostics` then has any.
+// For an open program, `opened` gets what fragments are compiled against, which refers to `scenario` and `sources`.
 std::optional<program::Program> compile(const model::Scenario& scenario, const Options& options, const Sources& sources,
-                                        Diagnostics& diagnostics);
+                                        Diagnostics& diagnostics, std::shared_ptr<const Compilation>* opened = nullptr);
 
 }  // namespace cbp::compile

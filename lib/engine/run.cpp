@@ -1,5 +1,7 @@
 #include "engine/run.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include "base/limits.hpp"
@@ -17,11 +19,30 @@ Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, Un
 
 Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options)
     : Run(std::move(compiled), options, Unstarted{}) {
+    begin();
+}
+
+void Run::begin() {
     attach_sink();
-    const sim::Beginning beginning{0, options.seed.value_or(compiled_->program.seed)};
-    simulation_.context().workers.explain(options.explained_tick == 0);
+    const sim::Beginning beginning{0, options_.seed.value_or(compiled_->program.seed)};
+    simulation_.context().workers.explain(options_.explained_tick == 0);
     simulation_.begin({&beginning, 1});
     simulation_.context().workers.explain(false);
+}
+
+Run::Run(const Run& other, const RunOptions& options)
+    : compiled_(other.compiled_),
+      options_(options),
+      judge_(compiled_->program, options.sink),
+      simulation_(other.state(), options.tuning),
+      finished_(other.finished_) {
+    const program::Id world = 0;
+    simulation_.hold_conclusions(true);
+    simulation_.adopt({&world, other.simulation_.is_live(world) ? 1U : 0U});
+    context().outcomes[0] = other.outcome();
+    context().ending = other.simulation_.context().ending;
+    judge_.tallies = other.judge_.tallies;
+    attach_sink();
 }
 
 void Run::attach_sink() { simulation_.context().tracer.attach(0, judge_.has_work() ? &judge_ : options_.sink); }
@@ -53,6 +74,17 @@ const sim::Outcome& Run::finish() {
 }
 
 std::uint64_t Run::hash() const { return store::hash_world(state(), 0); }
+
+Diagnostic diagnostic_of(const sim::Fault& fault) {
+    const std::string message = fmt::format("{} (tick {}, {})", fault.message, fault.tick, fault.entity);
+    return {Severity::error, fault.span, message, {}, fault.notes};
+}
+
+Diagnostic diagnostic_of(const sim::Failure& failure, const program::Program& program) {
+    const program::Check& check = program.checks[failure.check];
+    return {Severity::error, check.span,
+            fmt::format("{} failed on tick {}: {}", check.text, failure.tick, failure.reason)};
+}
 
 std::vector<std::string> simd_targets() {
     std::vector<std::string> names;

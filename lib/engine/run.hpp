@@ -26,8 +26,14 @@ class Run {
 public:
     // Plays tick 0.
     Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options);
+    // Leaves that to begin(), for a host whose code needs the run during tick 0.
+    struct Unstarted {};
+    Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, Unstarted);
+    void begin();
     // Goes on from save(), with its seed. Throws store::SnapshotError.
     Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, std::string_view snapshot);
+    // A fork: goes on from where `other` stands.
+    Run(const Run& other, const RunOptions& options);
 
     // Plays up to and including this tick, or until the run is over.
     void advance_to(std::uint64_t tick);
@@ -40,6 +46,8 @@ public:
     const sim::Outcome& outcome() const { return simulation_.context().outcomes[0]; }
     const Compiled& compiled() const { return *compiled_; }
     const store::State& state() const { return simulation_.context().state; }
+    // For acting on an open program from outside.
+    sim::Context& context() { return simulation_.context(); }
     // How often each of Program::probes was reached.
     const std::vector<std::uint64_t>& coverage() const { return simulation_.context().coverage; }
     const std::vector<sim::Verdict>& verdicts() const { return simulation_.context().verdicts; }
@@ -49,8 +57,6 @@ public:
     std::string save() const;
 
 private:
-    struct Unstarted {};
-    Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, Unstarted);
     void attach_sink();
 
     std::shared_ptr<const Compiled> compiled_;
@@ -59,6 +65,9 @@ private:
     sim::Simulation simulation_;
     bool finished_ = false;
 };
+
+Diagnostic diagnostic_of(const sim::Fault& fault);
+Diagnostic diagnostic_of(const sim::Failure& failure, const program::Program& program);
 
 // The names that sim::Tuning::kernels can be chosen by on this CPU, the fastest first.
 std::vector<std::string> simd_targets();

@@ -31,9 +31,15 @@ Loaded<Compiled> ScenarioFile::compile(const model::Test* test, const std::vecto
     compiled->model = document_.build(test, overrides, compiled->sources, diagnostics);
     if (edit != nullptr) edit(compiled->model);
     std::optional<program::Program> program =
-        compile::compile(compiled->model, options, compiled->sources, diagnostics);
+        compile::compile(compiled->model, options, compiled->sources, diagnostics, &compiled->opened);
     if (program) compiled->program = std::move(*program);
     return {program ? compiled : nullptr, diagnostics.sorted(), {compiled, &compiled->sources}};
+}
+
+model::Scenario ScenarioFile::declarations(const model::Test* test) const {
+    Sources sources = sources_;
+    Diagnostics ignored;
+    return document_.build(test, {}, sources, ignored);
 }
 
 Loaded<ScenarioFile> ScenarioFile::check(const std::vector<model::Override>& overrides) const {

@@ -17,6 +17,7 @@ struct Compiled {
     Sources sources;
     model::Scenario model;
     program::Program program;
+    std::shared_ptr<const compile::Compilation> opened;  // for fragments, if the program is open
 };
 
 // What loading gives: the thing if there were no errors, and the diagnostics with the sources that they point into.
@@ -51,6 +52,8 @@ public:
     // A null test is the file as written. `edit` may change the model before it is compiled.
     Loaded<Compiled> compile(const model::Test* test, const std::vector<model::Override>& overrides,
                              compile::Options options = {}, void (*edit)(model::Scenario&) = nullptr) const;
+    // What it declares, whatever errors it has.
+    model::Scenario declarations(const model::Test* test) const;
     // Every error and warning, of the file as written and of each test.
     Loaded<ScenarioFile> check(const std::vector<model::Override>& overrides = {}) const;
 

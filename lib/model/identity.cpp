@@ -124,6 +124,7 @@ private:
 
     void add(const InputStep& s) {
         put(s.at, s.wait, s.when, s.by, s.check, s.releases, s.holds, s.presses, s.hold_for, s.body, s.talk, s.choose);
+        if (s.actor) put(s.actor);
     }
     void add(const Expectation& e) { put(e.kind, e.condition, e.then, e.time, e.scene, e.patterns, e.min, e.max); }
     void add(const Metric& m) { put(m.name, m.kind, m.value, m.pattern); }

@@ -247,6 +247,7 @@ const Section step{"step", "an input step", {
     {"for", "value", "How long they are held. Default: until released."},
     {"release", "[scalar]", "Keys that come up."},
     {"do", "block", "Statements, which may read and assign anything."},
+    {"as", "scalar", "The entity that runs 'do', which may then add, remove and push."},
     {"talk", "value", "The speaker to start talking to."},
     {"choose", "[scalar]", "Replies to choose in turn, by id or by place on offer from 1."},
 }};

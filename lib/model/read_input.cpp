@@ -26,6 +26,7 @@ void read_step(Loader& loader, const YamlNode& node) {
                    .hold_for = loader.value(fields["for"]),
                    .body = loader.block(fields["do"]),
                    .talk = loader.value(fields["talk"])};
+    if (fields["as"] != nullptr) step.actor = loader.label(fields["as"], "an entity");
     const std::vector<Name> choices = loader.labels(fields["choose"], "a reply");
     if (!choices.empty()) step.choose = choices.front();
     const ExprPtr by = step.by;

@@ -19,6 +19,7 @@ struct InputStep {
     Block body;
     ExprPtr talk;
     Name choose;  // an id, or a place on offer
+    Name actor;   // the entity that runs the body, in place of the world
 };
 
 struct Expectation {

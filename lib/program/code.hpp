@@ -72,6 +72,7 @@ struct Site {
         failure,  // (parts of the reason) of check `id`
         verdict,  // (whether it held) of the transition, reaction or reply `text`
         cover,    // the Probe `id` was reached
+        host,     // (arguments) for the host's code `id`; of a component `text`, `detail` is its command plus one
         answer,   // (values) for whoever ran the block
     };
 

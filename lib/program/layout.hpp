@@ -103,6 +103,7 @@ struct Maker {
     bool reads_others = false;  // so its entities get their values one at a time
     // The world's columns that hold its entities for the code that names them, by number.
     std::vector<std::pair<std::size_t, Id>> bindings;
+    std::size_t declared = 0;  // spawned names count on from here
 };
 
 // An `add` or a `remove`.

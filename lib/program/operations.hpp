@@ -88,6 +88,7 @@
     X(format_single, by_lane)    /* out = number a as text, to the digits of a 32-bit float */               \
     X(parse_number, by_lane)     /* out = text a as a number; it is a fault if it is none */                 \
     X(emit, by_lane)             /* records the effect of `site` with the inputs */                          \
+    X(host, by_lane)             /* outputs = the host's function of site `id`, of the inputs */             \
     X(grid_cell, pure | by_lane) /* the grid functions, of grid `id`: outputs from inputs */                 \
     X(grid_solid, pure | by_lane)                                                                            \
     X(grid_wrapped, pure | by_lane)                                                                          \

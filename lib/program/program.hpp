@@ -120,6 +120,8 @@ struct InputStep {
     Id body = no_id;
     Id talk = no_id;  // answers the speaker
     std::string choose;
+    std::string actor;             // of `as`, who then runs one of these in place of the body
+    std::vector<Id> actor_bodies;  // for each table that it may be in
 };
 
 // Something that can fail a run: an expectation, or a step of the input script.

@@ -11,16 +11,19 @@
 namespace cbp::sim {
 
 Context::Context(const program::Program& compiled, Id world_count, const Tuning& tuning)
-    : program(compiled),
-      state(compiled, world_count),
+    : Context(store::State(compiled, world_count), tuning) {}
+
+Context::Context(store::State start, const Tuning& tuning)
+    : program(*start.program),
+      state(std::move(start)),
       workers(state, tuning),
       tracer(state),
-      outcomes(world_count),
-      live(vm::mask_words(world_count)),
-      coverage(compiled.probes.size()),
+      outcomes(state.worlds.size()),
+      live(vm::mask_words(static_cast<Id>(state.worlds.size()))),
+      coverage(program.probes.size()),
       settlement(std::make_unique<Settlement>(*this)),
       drain(std::make_unique<Drain>(*this)),
-      colliders(compiled.colliders.empty() ? nullptr : std::make_unique<Colliders>(*this)) {}
+      colliders(program.colliders.empty() ? nullptr : std::make_unique<Colliders>(*this)) {}
 
 Context::~Context() = default;
 

@@ -26,6 +26,7 @@ struct Answer {
 
 struct Context {
     Context(const program::Program& compiled, Id world_count, const Tuning& tuning);
+    Context(store::State start, const Tuning& tuning);
     ~Context();
 
     const program::Program& program;

@@ -61,10 +61,12 @@ private:
     bool has_room(const Birth& birth, const Maker& maker) {
         const double serials =
             context_.number(birth.world, program_.world.next_serial) + static_cast<double>(maker.count);
-        const bool too_many = state_.worlds[birth.world].living + maker.count > limits::entities;
+        const vm::Host* host = context_.workers.host();
+        const std::size_t most = host != nullptr ? host->most_entities : limits::entities;
+        const bool too_many = state_.worlds[birth.world].living + maker.count > most;
         if (!too_many && serials < static_cast<double>(limits::entities_made)) return true;
         context_.stop(birth.world, birth.origin.site == no_id ? maker.span : program_.sites[birth.origin.site].span,
-                      too_many ? fmt::format("more entities than the limit of {}", limits::entities)
+                      too_many ? fmt::format("more entities than the limit of {}", most)
                                : fmt::format("more entities were made than the limit of {}", limits::entities_made),
                       store::none);
         return false;
@@ -87,7 +89,8 @@ private:
             return static_cast<std::uint32_t>(before);
         };
         std::uint32_t serial = advance(program_.world.next_serial);
-        std::uint32_t index = maker.counter == no_id ? 0 : advance(maker.counter);
+        std::uint32_t index =
+            maker.counter == no_id ? 0 : advance(maker.counter) + static_cast<std::uint32_t>(maker.declared);
         const std::uint64_t family = random::family(world.seed, program_.texts[maker.base]);
         const bool playing = context_.world_table().is_playing(birth.world);
         for (std::size_t made = 0; made < maker.count; ++made) {

@@ -4,6 +4,7 @@
 #include "base/text.hpp"
 #include "sim/dialogue.hpp"
 #include "sim/steps.hpp"
+#include "store/describe.hpp"
 
 namespace cbp::sim {
 namespace {
@@ -87,6 +88,17 @@ private:
         context_.set(world_, columns_.input_step, static_cast<double>(context_.program.input.size()));
     }
 
+    // Gives the reason why not, or nothing.
+    std::string act(const InputStep& step) {
+        const Handle actor = store::entity_named(context_.state, world_, step.actor);
+        if (!context_.state.exists(actor)) return fmt::format("there is no entity '{}'", step.actor);
+        for (const Id body : step.actor_bodies) {
+            if (context_.program.blocks[body].table == store::table_of(actor))
+                context_.ask(body, world_, store::row_of(actor));
+        }
+        return {};
+    }
+
     bool perform(const InputStep& step) {
         const Word* hold_for = context_.ask(step.before, world_, world_);
         const double hold_ticks = hold_for != nullptr ? std::max(1.0, to_number(*hold_for)) : 0;
@@ -96,7 +108,7 @@ private:
         for (const Id key : step.presses) hold_key(context_, world_, key, 1, step.span);
         context_.ask(step.body, world_, world_);
 
-        std::string refusal;
+        std::string refusal = step.actor.empty() ? "" : act(step);
         if (const Word* speaker = context_.ask(step.talk, world_, world_))
             refusal = ask_to_talk(context_, world_, *speaker);
         if (!step.choose.empty() && context_.is_live(world_)) refusal = ask_to_choose(context_, world_, step.choose);

@@ -59,9 +59,11 @@ void Settlement::put_in_order(vm::Effects& effects) {
 void Settlement::apply_all(OwnSends own_sends) {
     vm::Effects& effects = context_.workers.effects();
     if (effects.overflowed_at != no_id) {
-        const Span span = program_.sites[effects.overflowed_at].span;
+        const Span span = effects.out_of_time ? Span{} : program_.sites[effects.overflowed_at].span;
         const std::string message =
-            fmt::format("one step makes more sends, spawns and events than the limit of {}", limits::step_effects);
+            effects.out_of_time ? "the tick took longer than the host allows"
+                                : fmt::format("one step makes more sends, spawns and events than the limit of {}",
+                                              limits::step_effects);
         context_.for_each_live([&](Id world) { context_.stop(world, span, message, store::none); });
         return effects.clear();
     }
@@ -122,6 +124,7 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
         return;
     case Site::Kind::finish: context_.ending.push_back(effect.world); return;
     case Site::Kind::cover: ++context_.coverage[site.id]; return;
+    case Site::Kind::host: return context_.workers.host()->react(site, effect.actor, values);
     case Site::Kind::answer:
         context_.answers.push_back({effect.world, static_cast<Id>(context_.answer_words.size())});
         context_.answer_words.insert(context_.answer_words.end(), values, values + store::width_of(site.types));
@@ -136,7 +139,7 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
 
 void Settlement::send(const Effect& effect, const Word* values, std::uint64_t cause) {
     const Site& site = program_.sites[effect.site];
-    context_.post({values[0], {}, site.id, 0, {effect.site, cause}}, site.alone ? store::none : effect.actor,
+    context_.post({values[0], {}, site.id, 0, {origin(effect).site, cause}}, site.alone ? store::none : effect.actor,
                   {values + 1, program_.commands[site.id].width});
 }
 
@@ -172,7 +175,7 @@ void Settlement::push(const Effect& effect, const Site& site, const Word* values
                              fmt::format("more pushes are waiting than the limit of {}", limits::waiting_commands),
                              effect.actor);
     }
-    mailbox.post({effect.actor, {}, site.detail, 0, {effect.site, event}}, store::none,
+    mailbox.post({effect.actor, {}, site.detail, 0, {origin(effect).site, event}}, store::none,
                  {values, store::width_of(site.types)});
 }
 
@@ -238,25 +241,30 @@ void Settlement::check_race(const Effect& effect, const program::WorldWrite& wri
          {{}, fmt::format("both saw {} as it was when the step began; let one entity or a scene decide", variable)}});
 }
 
-void Settlement::fault(const Effect& effect, const Site& site, const Word* values) {
-    std::string message = program_.texts[site.text];
-    if (site.kind == Site::Kind::read_fault) {
+std::string describe_fault(const program::Program& code, const store::State& state, const program::Site& site,
+                           const Word* values) {
+    std::string message = code.texts[site.text];
+    if (site.kind == program::Site::Kind::read_fault) {
         const Handle entity = values[0];
         if (entity == store::none) {
             message = fmt::format("cannot reach '{}' through none", message);
-        } else if (state_.readable(entity)) {
-            message = fmt::format("{} has no '{}'", store::name_of(state_, entity), message);
-        } else if (state_.exists(entity)) {
+        } else if (state.readable(entity)) {
+            message = fmt::format("{} has no '{}'", store::name_of(state, entity), message);
+        } else if (state.exists(entity)) {
             message = fmt::format("cannot read '{}' of {} before it has its initial values", message,
-                                  store::name_of(state_, entity));
+                                  store::name_of(state, entity));
         } else {
             message = fmt::format("cannot reach '{}' of an entity that was destroyed more than two ticks ago", message);
         }
     } else if (message.empty()) {
-        store::append_parts(message, state_, site.types, values);
+        store::append_parts(message, state, site.types, values);
     }
+    return message;
+}
+
+void Settlement::fault(const Effect& effect, const Site& site, const Word* values) {
     notes_.clear();
-    context_.stop(effect.world, site.span, std::move(message), effect.actor,
+    context_.stop(effect.world, site.span, describe_fault(program_, state_, site, values), effect.actor,
                   loop_behind(program_, context_.workers.effects().list, effect));
 }
 

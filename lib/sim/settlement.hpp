@@ -19,9 +19,15 @@ struct CommandHeader {
     std::uint64_t site = 0;
 };
 
+std::string describe_fault(const program::Program& code, const store::State& state, const program::Site& site,
+                           const Word* values);
+
 class Settlement {
 public:
-    explicit Settlement(Context& context) : context_(context), state_(context.state), program_(context.program) {}
+    explicit Settlement(Context& context) : Settlement(context, context.program) {}
+    // For the effects of code from outside, whose program has the run's layout and more sites.
+    Settlement(Context& context, const program::Program& code)
+        : context_(context), state_(context.state), program_(code) {}
 
     // While entities drain their queues, what they send to themselves has been handled already.
     enum class OwnSends { to_queue, handled };
@@ -55,7 +61,9 @@ private:
     void write_world(const Effect& effect, const Site& site, const Word* values);
     void check_race(const Effect& effect, const program::WorldWrite& write, Id column, Word value);
     void fault(const Effect& effect, const Site& site, const Word* values);
-    store::Origin origin(const Effect& effect) const { return {effect.site, cause_}; }
+    store::Origin origin(const Effect& effect) const {
+        return {effect.site < context_.program.sites.size() ? effect.site : no_id, cause_};
+    }
 
     // narration.cpp
     void narrate(const Effect& effect, const Site& site, const Word* values);

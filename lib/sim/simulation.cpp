@@ -100,6 +100,7 @@ void Simulation::take_input() {
     const program::Program& program = context.program;
     if (!program.keys.empty()) context.for_each_live([&](Id world) { release_timed_keys(context, world); });
     if (!program.input.empty()) context.for_each_live([&](Id world) { run_input(context, world); });
+    if (context.workers.host() != nullptr) context.workers.host()->take_input();
     context.run_worlds(program.scene_keys, context.live.data());
     if (!program.can_pause) return;
     context.for_each_live([&](Id world) {

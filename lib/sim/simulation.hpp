@@ -19,6 +19,8 @@ class Simulation {
 public:
     // The program must outlive it.
     Simulation(const program::Program& program, Id worlds, const Tuning& tuning) : context_(program, worlds, tuning) {}
+    // No world is live until adopt() says so.
+    Simulation(store::State state, const Tuning& tuning) : context_(std::move(state), tuning) {}
 
     // Plays tick 0 of these worlds. Between ticks any world may be begun, or begun again.
     void begin(std::span<const Beginning> beginnings);

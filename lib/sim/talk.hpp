@@ -35,6 +35,7 @@ public:
     };
     std::vector<Offered> offered() const;
     std::string offer_text() const;
+    const program::Script* script() const;
 
 private:
     double number(program::Operand field) const { return context_.state.number(self_, field); }
@@ -46,7 +47,6 @@ private:
     bool running() const { return context_.is_live(world_); }
     const std::string& text(Id id) const { return context_.program.texts[id]; }
 
-    const program::Script* script() const;
     const program::Beat& beat() const { return script()->beats[static_cast<std::size_t>(number(part_.beat))]; }
     const Word* run(const program::Beat& beat);
     void change_to(State next, Span rule);

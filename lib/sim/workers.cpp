@@ -15,7 +15,9 @@ Workers::Workers(store::State& state, const Tuning& tuning)
       kernels_(tuning.kernels != nullptr ? *tuning.kernels : vm::targets().front().kernels),
       share_((tuning.batch_size + 63) / 64 * 64),
       neighbours_(state, kernels_),
-      first_(state, neighbours_, kernels_, tuning.batch_size) {}
+      first_(state, neighbours_, kernels_, tuning.batch_size) {
+    first_.host = tuning.host;
+}
 
 void Workers::run(Id block, const vm::MaskWord* which) {
     const Id rows = state_.tables[state_.program->blocks[block].table].size();
@@ -43,6 +45,7 @@ void Workers::spread(std::size_t count, const std::function<void(vm::Interpreter
     }
     while (others_.size() + 1 < threads) {
         others_.push_back(std::make_unique<vm::Interpreter>(state_, neighbours_, kernels_, tuning_.batch_size));
+        others_.back()->host = tuning_.host;
     }
     for (const auto& other : others_) other->explaining = first_.explaining;
 

@@ -18,6 +18,7 @@ struct Tuning {
     unsigned threads = 1;
     Id batch_size = 4096;                  // at most vm::largest_batch
     const vm::Kernels* kernels = nullptr;  // the CPU's fastest by default
+    vm::Host* host = nullptr;              // needed by a program that calls one
 };
 
 // The cores that this process may use.
@@ -38,6 +39,7 @@ public:
     vm::Effects& effects() { return first_.effects; }
     vm::Neighbours& neighbours() { return neighbours_; }
     const vm::Kernels& kernels() const { return kernels_; }
+    vm::Host* host() const { return tuning_.host; }
     // The rows that a thread takes at a time.
     Id share() const { return share_; }
     void explain(bool explaining) { first_.explaining = explaining; }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <charconv>
+
 #include "base/text.hpp"
 
 namespace cbp::store {
@@ -68,6 +71,21 @@ std::string name_of(const State& state, Handle entity) {
     std::string name;
     append_name(name, state, state.identity(entity).name);
     return name;
+}
+
+Handle entity_named(const State& state, Id world, std::string_view name) {
+    const std::string_view base = name.substr(0, name.find('#'));
+    std::uint32_t index = 0;
+    if (base.size() < name.size()) {
+        const char* end = name.data() + name.size();
+        if (std::from_chars(name.data() + base.size() + 1, end, index).ptr != end || index == 0) return none;
+    }
+    const std::vector<Handle>& roster = state.worlds[world].roster;
+    const auto found = std::find_if(roster.rbegin(), roster.rend(), [&](Handle entity) {
+        const EntityName own = state.identity(entity).name;
+        return own.index == index && state.program->texts[state.program->makers[own.maker].base] == base;
+    });
+    return found == roster.rend() ? none : *found;
 }
 
 }  // namespace cbp::store

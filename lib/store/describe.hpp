@@ -20,5 +20,7 @@ void append_arguments(std::string& out, const State& state, std::span<const prog
 
 // Of an entity that can be read; `world` for none.
 std::string name_of(const State& state, Handle entity);
+// The last made of those that have this name and can be read, or none.
+Handle entity_named(const State& state, Id world, std::string_view name);
 
 }  // namespace cbp::store

@@ -37,13 +37,10 @@ Result result_of(engine::Run& run, std::shared_ptr<const engine::Compiled> compi
     Result result{std::move(compiled), run.seed(), run.tick(), {}, outcome.metrics};
     result.coverage = run.coverage();
     for (const sim::Failure& failure : outcome.failures) {
-        const program::Check& check = result.compiled->program.checks[failure.check];
-        const std::string message = fmt::format("{} failed on tick {}: {}", check.text, failure.tick, failure.reason);
-        result.failures.push_back({{Severity::error, check.span, message}, failure.tick});
+        result.failures.push_back({engine::diagnostic_of(failure, result.compiled->program), failure.tick});
     }
     if (const std::optional<sim::Fault>& fault = outcome.fault) {
-        const std::string message = fmt::format("{} (tick {}, {})", fault->message, fault->tick, fault->entity);
-        result.fault = {{Severity::error, fault->span, message, {}, fault->notes}, fault->tick};
+        result.fault = {engine::diagnostic_of(*fault), fault->tick};
     } else if (with_hash) {
         result.hash = run.hash();
     }

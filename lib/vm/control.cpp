@@ -154,7 +154,7 @@ void Interpreter::repeat(const Frame& frame, const Instruction& in, MaskWord* ac
     Word* counter = frame.word(in.out);
     MaskWord* going = stack_.take<MaskWord>(frame.words);
     std::copy_n(active, frame.words, going);
-    for (Id round = 0; effects.overflowed_at == program::no_id; ++round) {
+    for (Id round = 0; !gives_up(); ++round) {
         test_each_lane(going, going, frame.words, [&](Id lane) {
             counter[lane] = program::to_word(round);
             return round + 1 <= times.number(lane);

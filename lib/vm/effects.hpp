@@ -25,6 +25,7 @@ struct Effects {
     std::vector<Word> words;
     std::size_t faults = 0;
     Id overflowed_at = program::no_id;  // the site that passed limits::step_effects
+    bool out_of_time = false;           // or else the host would wait no longer
 
     bool empty() const { return list.empty(); }
     const Word* values(const Effect& effect) const { return words.data() + effect.values; }
@@ -51,6 +52,7 @@ struct Effects {
         words.insert(words.end(), other.words.begin(), other.words.end());
         faults += other.faults;
         if (overflowed_at == program::no_id) overflowed_at = other.overflowed_at;
+        out_of_time |= other.out_of_time;
         if (!other.empty()) admit(list.back().site);
         other.clear();
     }
@@ -59,6 +61,7 @@ struct Effects {
         list.clear();
         words.clear();
         faults = 0;
+        out_of_time = false;
         overflowed_at = program::no_id;
     }
 };

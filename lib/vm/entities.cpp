@@ -166,6 +166,7 @@ void Interpreter::entity_operation(const Frame& frame, const Instruction& in, co
             return program::to_word(number.value_or(0));
         });
     case Op::format: return format(frame, in, active);
+    case Op::host: return call_host(frame, in, active);
     default: return;
     }
 }

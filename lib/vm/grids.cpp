@@ -19,6 +19,7 @@ void Interpreter::grid_operation(const Frame& frame, const Instruction& in, cons
     const Lanes* inputs = lanes(frame, in.inputs);
     const Lanes* outputs = lanes(frame, in.outputs);
     for_each_lane(active, frame.words, [&](Id lane) {
+        if (gives_up()) return;
         const auto point = [&](std::size_t first) {
             return Vec3{inputs[first].number(lane), inputs[first + 1].number(lane), inputs[first + 2].number(lane)};
         };

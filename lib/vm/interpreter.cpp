@@ -44,7 +44,7 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
     for (Id base = begin; base < end; base += batch_size_) {
         Frame frame{&code, &state_.tables[code.table], std::min(batch_size_, end - base), base, counting_, true};
         const Id words = mask_words(frame.count);
-        if (!any_set(which + base / 64, words)) continue;
+        if (!any_set(which + base / 64, words) || gives_up()) continue;
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(words);
         for (Id word = 0; word < words; ++word) active[word] = which[base / 64 + word];
@@ -55,6 +55,7 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
 void Interpreter::run(Id block, std::span<const Id> rows, const Word* const* arguments) {
     const program::Block& code = program_.blocks[block];
     for (std::size_t first = 0; first < rows.size(); first += batch_size_) {
+        if (gives_up()) return;
         const auto count = static_cast<Id>(std::min<std::size_t>(batch_size_, rows.size() - first));
         Frame frame{&code, &state_.tables[code.table], count, 0, rows.data() + first};
         if (arguments != nullptr) frame.arguments = arguments + first;

@@ -13,6 +13,7 @@
 #include "store/state.hpp"
 #include "vm/effects.hpp"
 #include "vm/frame.hpp"
+#include "vm/host.hpp"
 #include "vm/neighbours.hpp"
 
 namespace cbp::vm {
@@ -31,6 +32,7 @@ public:
 
     Effects effects;
     bool explaining = false;
+    Host* host = nullptr;
 
 private:
     using Instruction = program::Instruction;
@@ -96,6 +98,17 @@ private:
     void format(const Frame& frame, const Instruction& in, const MaskWord* active);
     void emit(const Frame& frame, const Instruction& in, const MaskWord* active);
     const Lanes* lanes(const Frame& frame, std::span<const Operand> operands);
+
+    // host.cpp
+    void call_host(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void ask_for_time();
+    // Whether the step has failed, so that long work may be left undone.
+    bool gives_up() {
+        if (host != nullptr && ++polls_ % polls_between_clocks == 0) ask_for_time();
+        return effects.overflowed_at != program::no_id;
+    }
+    static constexpr unsigned polls_between_clocks = 256;
+    unsigned polls_ = 0;
 
     // grids.cpp
     void grid_operation(const Frame& frame, const Instruction& in, const MaskWord* active);

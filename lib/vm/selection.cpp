@@ -99,8 +99,7 @@ void Selection::count_members(Id lane) {
 }
 
 bool Selection::is_settled(Id lane) const {
-    return (query_.fold == Fold::any && query_.cannot_fault && counts_[lane] != 0) ||
-           vm_.effects.overflowed_at != no_id;
+    return (query_.fold == Fold::any && query_.cannot_fault && counts_[lane] != 0) || vm_.gives_up();
 }
 
 void Selection::pair_with_all(Id lane) {
@@ -230,7 +229,7 @@ bool Selection::run_pairs(std::size_t first, Id count) {
         body = after_where;
     }
     if (any_set(passing, pairs.words)) vm_.execute(pairs, body, yield != nullptr ? yield : end, passing);
-    if (effects.faults != before[2] && count > 1) {
+    if (effects.faults != before[2] && count > 1 && !effects.out_of_time) {
         effects.list.resize(before[0]);
         effects.words.resize(before[1]);
         effects.faults = before[2];

@@ -1,3 +1,7 @@
+#include <fmt/format.h>
+
+#include <charconv>
+
 #include "base/limits.hpp"
 #include "compile/generate/generate.hpp"
 
@@ -25,6 +29,38 @@ std::vector<Id> keys_named(Compilation& compilation, const std::vector<syntax::N
     return keys;
 }
 
+// Those of the declarations that make an entity of this name, or else that of the prefab whose spawns do.
+std::set<Id> tables_of(Compilation& compilation, const syntax::Name& actor) {
+    const std::string base = actor.text.substr(0, actor.text.find('#'));
+    std::size_t number = 0;
+    if (base != actor.text)
+        std::from_chars(&actor.text[base.size() + 1], actor.text.data() + actor.text.size(), number);
+    std::set<Id> tables;
+    if (const Id* name = find_in(compilation.name_ids, base)) {
+        for (const Id id : compilation.names[*name].declarations) {
+            const Declaration& one = compilation.declarations[id];
+            if (one.entity->count ? number >= 1 && number <= one.count : base == actor.text) tables.insert(one.table);
+        }
+    }
+    if (const Plan* spawned = compilation.spawned_plan(base); tables.empty() && number != 0 && spawned != nullptr)
+        tables.insert(spawned->table);
+    if (tables.empty()) {
+        compilation.error(actor.span, fmt::format("there is no entity '{}'", actor.text),
+                          did_you_mean(base, keys_of(compilation.name_ids)));
+    }
+    return tables;
+}
+
+std::vector<Id> actor_bodies(Compilation& compilation, const model::InputStep& step) {
+    std::vector<Id> bodies;
+    for (const Id table : tables_of(compilation, step.actor)) {
+        Lowering at = Lowering::from_outside(compilation, table);
+        lower_unit(at, step.body);
+        if (const Id body = at.finish("input"); body != no_id) bodies.push_back(body);
+    }
+    return bodies;
+}
+
 program::InputStep generate_step(Compilation& compilation, const model::InputStep& step) {
     program::InputStep result{step.span, static_cast<Id>(compilation.program.checks.size())};
     compilation.program.checks.push_back({step.span, "the input step"});
@@ -50,7 +86,9 @@ program::InputStep generate_step(Compilation& compilation, const model::InputSte
     result.releases = keys_named(compilation, step.releases);
     result.holds = keys_named(compilation, step.holds);
     result.presses = keys_named(compilation, step.presses);
-    result.body = block(compilation, [&](Lowering& at) { lower_unit(at, step.body); });
+    result.actor = step.actor.text;
+    if (step.actor && compilation.options.open) result.actor_bodies = actor_bodies(compilation, step);
+    if (!step.actor) result.body = block(compilation, [&](Lowering& at) { lower_unit(at, step.body); });
     result.talk = block(compilation, [&](Lowering& at) {
         if (step.talk) answer(at, {lower_as(at, *step.talk, Kind::entity, "whoever is talked to")});
     });

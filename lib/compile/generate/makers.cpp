@@ -8,11 +8,22 @@
 namespace cbp::compile {
 namespace {
 
-using Given = std::map<const Variable*, Value>;
+struct Replacement {
+    Operand applies;
+    Value value;
+};
+using Given = std::map<const Variable*, Replacement>;
 
 Given take_given(Lowering& at, const std::vector<Compilation::Given>& list) {
     Given given;
-    for (const auto& [variable, type] : list) given[variable] = at.argument(type);
+    Operand applies = at.number(1);
+    for (const auto& [variable, type] : list) {
+        const Value value = at.argument(type);
+        if (variable == nullptr)
+            applies = at.to_condition(value.word());
+        else
+            given[variable] = {applies, value};
+    }
     return given;
 }
 
@@ -38,8 +49,12 @@ void initialise_one(Lowering& at, const model::Variable& declared, const Variabl
                      "start it with a plain value, and assign this in `init`");
         }
         value = at.expect(value, variable.type, expr.span, fmt::format("'{}'", declared.name.text));
-        if (found == given.end()) at.append(std::move(code));
-        set_row(at, variable, row, found == given.end() ? value : found->second);
+        at.when(found == given.end() ? at.number(1) : at.negation(found->second.applies), [&] {
+            at.append(std::move(code));
+            set_row(at, variable, row, value);
+        });
+        if (found != given.end())
+            at.when(found->second.applies, [&] { set_row(at, variable, row, found->second.value); });
     }
     at.scope.unready.erase(&variable);
 }
@@ -97,6 +112,7 @@ void initialise_entity(Lowering& at, const model::Blueprint& blueprint, const Gi
 
 void generate_maker(Compilation& compilation, const Compilation::PendingMaker& pending, Id declaration) {
     Lowering at = Lowering::of_entity(compilation, compilation.plans[compilation.program.makers[pending.maker].table]);
+    const Temporarily suspect(compilation.extras.suspect, {pending.blueprint, nullptr});
     at.scope.declaration = declaration;
     initialise_entity(at, *pending.blueprint, take_given(at, pending.given));
     program::Maker& maker = compilation.program.makers[pending.maker];
@@ -106,6 +122,7 @@ void generate_maker(Compilation& compilation, const Compilation::PendingMaker& p
 void generate_addition(Compilation& compilation, const Compilation::PendingAddition& pending) {
     program::Change& change = compilation.program.changes[pending.change];
     Lowering at = Lowering::of_entity(compilation, compilation.plans[change.table]);
+    const Temporarily suspect(compilation.extras.suspect, {at.scope.plan->blueprint, pending.part->type});
     at.scope.creating = true;
     mark_unready(at, pending.part->fields);
     initialise_part(at, *pending.part, nullptr, take_given(at, pending.given));
@@ -131,17 +148,6 @@ void generate_setup(Compilation& compilation) {
     Lowering at = Lowering::of_world(compilation, Role::world());
     const program::WorldColumns& columns = compilation.program.world;
     at.assign(at.world_word(columns.playing), at.number(1));
-    // Spawned names count on from the declared ones.
-    for (const std::string& prefab : keys_of(compilation.counters)) {
-        std::size_t declared = 0;
-        if (const Id* name = find_in(compilation.name_ids, prefab)) {
-            for (const Id id : compilation.names[*name].declarations) {
-                const Declaration& declaration = compilation.declarations[id];
-                if (declaration.entity->count) declared = std::max(declared, declaration.count);
-            }
-        }
-        at.assign(at.world_word(compilation.counters.at(prefab)), at.number(static_cast<double>(declared)));
-    }
     compilation.program.setup = at.finish("setup");
 
     Lowering values = Lowering::of_world(compilation, Role::world());

@@ -1,4 +1,5 @@
 #include "compile/generate/generate.hpp"
+#include "compile/lower/outside.hpp"
 
 namespace cbp::compile {
 namespace {
@@ -9,8 +10,25 @@ Lowering in_part(Compilation& compilation, const Plan& plan, const PartPlan& par
     return {compilation, {.role = Role::entity(), .plan = &plan, .owner = &plan, .part = &part}};
 }
 
+// A native component's code is the host's. `entry` is 0 for the update, and otherwise a command's place plus one.
+void lower_own_code(Lowering& at, const syntax::Block& block, Id entry) {
+    const PartPlan& part = *at.scope.part;
+    const Id hosted = hosted_id(at.compilation, part.type->name.text);
+    if (hosted == no_id) return lower_unit(at, block);
+    at.when(at.running(), [&] {
+        at.emit({.kind = Site::Kind::host,
+                 .span = part.span,
+                 .text = at.compilation.text(part.name()),
+                 .id = hosted,
+                 .detail = entry},
+                last_locals(at, at.scope.locals.size()));
+    });
+}
+
 void generate_code(Compilation& compilation, const Plan& plan, const PartPlan& part) {
     const model::Component& type = *part.type;
+    Extras& extras = compilation.extras;
+    const Temporarily suspect(extras.suspect, part.spare ? Extras::Key{plan.blueprint, &type} : extras.suspect);
     for (const model::Component::Command& command : type.commands) {
         Lowering at = in_part(compilation, plan, part);
         if (part.is(Builtin::none) || compilation.survey.pushed.contains(command.name.text)) {
@@ -18,14 +36,14 @@ void generate_code(Compilation& compilation, const Plan& plan, const PartPlan& p
             for (const model::Argument& argument : command.arguments) {
                 at.declare(argument.name, at.argument(compilation.type_named(argument.type)), "argument");
             }
-            lower_unit(at, command.body);
+            lower_own_code(at, command.body, static_cast<Id>(&command - type.commands.data()) + 1);
         }
         const Id block = at.finish(plan.name + " " + part.name() + "." + command.name.text);
         compilation.program.shapes[plan.table].parts[part.index].commands.push_back(block);
     }
 
     Lowering at = in_part(compilation, plan, part);
-    at.when(at.holds(part.present), [&] { lower_unit(at, type.update); });
+    at.when(at.holds(part.present), [&] { lower_own_code(at, type.update, 0); });
     const Id update = at.finish(plan.name + " " + part.name());
     // The engine empties a DialogueController's queue itself.
     const Id mailbox = part.is(Builtin::dialogue_controller) ? no_id : part.mailbox;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "compile/lower/library.hpp"
+#include "compile/lower/outside.hpp"
 
 namespace cbp::compile {
 namespace {
@@ -24,7 +25,11 @@ Value expand_define(Lowering& at, const model::Function& function, const Expr& c
     Value value = at.unknown();
     with_function(at, function, call.parts, call.span, [&] {
         const Temporarily no_draws(at.scope.role.no_draws, std::string_view("a `define`"));
-        value = lower(at, *function.value);
+        const Id hosted = at.scope.role.who == Role::Who::nobody ? no_id : hosted_id(at.compilation, call.name.text);
+        Code stand_in = at.capture([&] { value = lower(at, *function.value); });
+        if (hosted == no_id) return at.append(std::move(stand_in));
+        value = lower_host_value(at, {.kind = Site::Kind::host, .span = call.span, .id = hosted},
+                                 last_locals(at, function.arguments.size()), value.type);
     });
     return value;
 }

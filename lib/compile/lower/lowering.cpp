@@ -28,6 +28,12 @@ Lowering Lowering::of_world(Compilation& compilation, Role role, const ScenePlan
     return {compilation, {role, &compilation.plans.front(), scene, scene}};
 }
 
+Lowering Lowering::from_outside(Compilation& compilation, Id table) {
+    if (table == program::world_table) return of_world(compilation, Role::world());
+    const Plan& plan = compilation.plans[table];
+    return {compilation, {.role = {Role::Who::entity, true}, .plan = &plan, .owner = &plan, .outside = true}};
+}
+
 Value Lowering::unknown(Type type) { return {type, {number(0), number(0), number(0)}}; }
 
 Value Lowering::error(Span span, std::string message, std::string hint) {

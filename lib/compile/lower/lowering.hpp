@@ -41,6 +41,7 @@ struct Scope {
     Id state = 0;
     std::vector<Local> locals;
     std::size_t first_own_local = 0;  // those before it are a caller's
+    bool outside = false;             // the shape was planned without this code
 
     // While initial values are given.
     bool creating = false;
@@ -66,6 +67,8 @@ struct Lowering : Builder {
     Lowering(Compilation& shared, Scope start);
     static Lowering of_entity(Compilation& compilation, const Plan& plan);
     static Lowering of_world(Compilation& compilation, Role role, const ScenePlan* scene = nullptr);
+    // Runs alone, on an entity of the table or on the world.
+    static Lowering from_outside(Compilation& compilation, Id table);
 
     Compilation& compilation;
     Scope scope;
@@ -101,7 +104,7 @@ struct Lowering : Builder {
     Operand seconds_in(Operand ticks) { return arithmetic(Op::divide, ticks, number(program().rate)); }
     Operand world_word(Id column) { return Compilation::world_column(column); }
 
-    Value text(const std::string& words) { return {Kind::text, {compilation.word(compilation.text(words))}}; }
+    Value text(const std::string& words) { return {Kind::text, {compilation.text_constant(words)}}; }
     Value self() { return {Kind::entity, {word_of({.op = Op::self})}}; }
     Value snapshot(Value value);
     using Builder::snapshot;

@@ -76,7 +76,9 @@ std::optional<Reference> entity_name(Lowering& at, const syntax::Name& name) {
     const std::size_t hash = name.text.find('#');
     const std::string base = name.text.substr(0, hash);
     const Id* id = find_in(compilation.name_ids, base);
-    if (id == nullptr) return std::nullopt;
+    const bool may_be_spawned =
+        compilation.fragment != nullptr && hash != std::string::npos && compilation.counters.contains(base);
+    if (id == nullptr && !may_be_spawned) return std::nullopt;
 
     std::size_t number = 1;
     if (hash != std::string::npos &&
@@ -84,9 +86,15 @@ std::optional<Reference> entity_name(Lowering& at, const syntax::Name& name) {
         number = 0;
     }
     std::size_t most = 0;
-    for (const Id declaration : compilation.names[*id].declarations) {
+    for (const Id declaration : id != nullptr ? compilation.names[*id].declarations : std::vector<Id>{}) {
         const Declaration& one = compilation.declarations[declaration];
         if ((one.entity->count != nullptr) == (hash != std::string::npos)) most = std::max(most, one.count);
+    }
+    if (compilation.fragment != nullptr && hash != std::string::npos && number >= 1 &&
+        (number <= most || may_be_spawned)) {
+        compilation.fragment->names_spawned |= number > most;
+        return fixed({Kind::entity, {at.variable(compilation.late_constant(Kind::entity, name.text, 0))}}, name,
+                     "an entity");
     }
     if (number < 1 || number > most) {
         if (hash == std::string::npos && !at.scope.plan->parts_named(base).empty()) return std::nullopt;

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "base/limits.hpp"
+#include "compile/lower/outside.hpp"
 #include "compile/lower/reference.hpp"
 #include "compile/plan/initial_values.hpp"
 #include "compile/plan/types.hpp"
@@ -60,25 +61,6 @@ std::vector<const PartPlan*> own_parts(Lowering& at, const syntax::Name& name) {
     return parts;
 }
 
-// What a `spawn` or an `add` gives its new entity or component.
-struct Settings {
-    std::string key;
-    std::vector<Compilation::Given> given;
-    std::vector<Value> values;
-
-    void add(Lowering& at, const syntax::Name& name, const Variable& variable, const Expr& expr) {
-        if (std::ranges::find(given, &variable, &Compilation::Given::variable) != given.end()) {
-            at.error(name.span, fmt::format("'{}' is given twice", name.text));
-        }
-        const bool names_dialogue = name.text.ends_with("dialogue") && variable.type.kind == Kind::text &&
-                                    expr.kind == Expr::Kind::name && at.compilation.dialogues.contains(expr.name.text);
-        values.push_back(names_dialogue ? at.text(expr.name.text)
-                                        : lower_as(at, expr, variable.type, fmt::format("'{}'", name.text)));
-        given.push_back({&variable, variable.type});
-        key += (key.empty() ? "" : ",") + name.text;
-    }
-};
-
 const Variable* spawn_target(Lowering& at, const Plan& plan, const syntax::Setting& setting) {
     const std::string& name = setting.field.text;
     const Variable* variable = setting.component ? nullptr : find_in(plan.vars, name);
@@ -101,8 +83,8 @@ const Variable* spawn_target(Lowering& at, const Plan& plan, const syntax::Setti
     return nullptr;
 }
 
-Id change_for(Lowering& at, const std::string& key, const std::string& label, const std::vector<const PartPlan*>& parts,
-              const PartPlan* added, const std::vector<Compilation::Given>& given) {
+Id change_for(Lowering& at, const std::string& key, const std::string& label, const PartPlan* added,
+              const std::vector<Compilation::Given>& given) {
     Compilation& compilation = at.compilation;
     const Id table = at.scope.plan->table;
     const auto [found, is_new] = compilation.change_ids.try_emplace(fmt::format("{} {}", table, key),
@@ -110,13 +92,18 @@ Id change_for(Lowering& at, const std::string& key, const std::string& label, co
     if (!is_new) return found->second;
     program::Change change{key, table, compilation.text(label)};
     if (added != nullptr) change.parts.push_back(added->index);
-    for (const PartPlan* part : parts) {
+    for (const PartPlan* part : at.scope.plan->parts_named(label)) {
         if (part != added) change.parts.push_back(part->index);
     }
     for (const Compilation::Given& one : given) change.given.push_back(one.type);
     at.program().changes.push_back(std::move(change));
     if (added != nullptr) compilation.pending_additions.push_back({found->second, added, given});
     return found->second;
+}
+
+void emit_addition(Lowering& at, Span span, const std::string& label, Settings settings) {
+    if (at.compilation.fragment != nullptr) settings.widen(at, initial_variables(part_to_add(*at.scope.plan, label)));
+    at.emit({.kind = Site::Kind::add, .span = span, .id = addition_for(at, label, settings)}, settings.values);
 }
 
 void lower_add(Lowering& at, const Statement& add) {
@@ -130,10 +117,14 @@ void lower_add(Lowering& at, const Statement& add) {
     const model::Component& type = **found;
     const model::Attachment attachment = attachment_of(compilation, type, add);
     const std::string& label = attachment.id ? attachment.id.text : type.name.text;
-    const std::vector<const PartPlan*> parts = at.scope.plan->parts_named(label);
-    if (parts.empty()) return;
-    const auto without_id = std::ranges::find_if(parts, [](const PartPlan* part) { return part->id.empty(); });
-    const PartPlan& part = without_id != parts.end() ? **without_id : *parts.front();
+    if (at.scope.plan->parts_named(label).empty()) {
+        if (!at.scope.outside) return;
+        at.error(add.span, fmt::format("'{}' cannot be given '{}' from outside", at.scope.plan->name, label),
+                 "it takes a component whose code fits the entity; a new id, a Controller, a Speaker or a MeshFilter "
+                 "must be in the scenario");
+        return;
+    }
+    const PartPlan& part = part_to_add(*at.scope.plan, label);
     if (part.type != &type) {
         at.error(attachment.id.span, fmt::format("'{}' is already the id of a {}", label, part.type->name.text));
         return;
@@ -153,12 +144,37 @@ void lower_add(Lowering& at, const Statement& add) {
     for (const model::Variable& value : attached_values(compilation, type, attachment)) {
         settings.add(at, value.name, part.fields.at(value.name.text), *value.value);
     }
-    const Id change =
-        change_for(at, fmt::format("add {}({})", label, settings.key), label, parts, &part, settings.given);
-    at.emit({.kind = Site::Kind::add, .span = add.span, .id = change}, settings.values);
+    if (needs_place(type) && at.scope.plan->first_part(model::Builtin::transform)->spare)
+        emit_addition(at, add.span, "Transform", {});
+    emit_addition(at, add.span, label, std::move(settings));
 }
 
 }  // namespace
+
+void Settings::add(Lowering& at, const syntax::Name& name, const Variable& variable, const Expr& expr) {
+    if (std::ranges::find(given, &variable, &Compilation::Given::variable) != given.end()) {
+        at.error(name.span, fmt::format("'{}' is given twice", name.text));
+    }
+    const bool names_dialogue = name.text.ends_with("dialogue") && variable.type.kind == Kind::text &&
+                                expr.kind == Expr::Kind::name && at.compilation.dialogues.contains(expr.name.text);
+    values.push_back(names_dialogue ? at.text(expr.name.text)
+                                    : lower_as(at, expr, variable.type, fmt::format("'{}'", name.text)));
+    given.push_back({&variable, variable.type});
+    key += (key.empty() ? "" : ",") + name.text;
+}
+
+const PartPlan& part_to_add(const Plan& plan, const std::string& label) {
+    const std::vector<const PartPlan*> parts = plan.parts_named(label);
+    const auto without_id = std::ranges::find_if(parts, [](const PartPlan* part) { return part->id.empty(); });
+    return without_id != parts.end() ? **without_id : *parts.front();
+}
+
+Id addition_for(Lowering& at, const std::string& label, const Settings& settings) {
+    return change_for(at, fmt::format("add {}({})", label, settings.key), label, &part_to_add(*at.scope.plan, label),
+                      settings.given);
+}
+
+Id removal_for(Lowering& at, const std::string& label) { return change_for(at, "remove " + label, label, nullptr, {}); }
 
 void lower_send(Lowering& at, const Statement& send) {
     const Id* command = command_to_send(at, send.name);
@@ -248,6 +264,12 @@ Id spawn_maker(Compilation& compilation, const model::Prefab& prefab, const std:
     program::Maker maker{
         key,  prefab.name.span, compilation.prefab_tables.at(name), compilation.text(name), compilation.text(name), 1,
         true, counter->second};
+    if (const Id* group = find_in(compilation.name_ids, name)) {
+        for (const Id id : compilation.names[*group].declarations) {
+            const Declaration& declaration = compilation.declarations[id];
+            if (declaration.entity->count) maker.declared = std::max(maker.declared, declaration.count);
+        }
+    }
     for (const Compilation::Given& one : given) maker.given.push_back(one.type);
     compilation.program.makers.push_back(std::move(maker));
     compilation.pending_makers.push_back({found->second, &prefab.blueprint, std::move(given)});
@@ -261,7 +283,12 @@ void lower_spawn(Lowering& at, const Statement& spawn) {
         unknown_name(at, spawn.name, fmt::format("unknown prefab '{}'", spawn.name.text), keys_of(compilation.prefabs));
         return;
     }
-    const Plan& plan = compilation.plans[compilation.prefab_tables.at(spawn.name.text)];
+    if (compilation.spawned_plan(spawn.name.text) == nullptr) {
+        at.error(spawn.name.span, fmt::format("'{}' cannot be spawned from outside", spawn.name.text),
+                 "it is only a base for other prefabs, or its code needs what its entities add to it");
+        return;
+    }
+    const Plan& plan = *compilation.spawned_plan(spawn.name.text);
     Settings settings;
     for (const syntax::Setting& setting : spawn.settings) {
         const Variable* variable = spawn_target(at, plan, setting);
@@ -273,6 +300,7 @@ void lower_spawn(Lowering& at, const Statement& spawn) {
         else
             lower(at, *setting.value);
     }
+    if (compilation.fragment != nullptr) settings.widen(at, initial_variables(plan));
     const Id maker = spawn_maker(compilation, compilation.scenario.prefabs[*prefab], settings.key, settings.given);
     at.emit({.kind = Site::Kind::spawn, .span = spawn.span, .id = maker}, settings.values);
 }
@@ -288,9 +316,12 @@ void lower_change(Lowering& at, const Statement& change) {
     const std::vector<const PartPlan*> parts =
         is_known ? at.scope.plan->parts_named(change.name.text) : own_parts(at, change.name);
     if (parts.empty()) return;
-    at.emit({.kind = Site::Kind::remove,
-             .span = change.span,
-             .id = change_for(at, "remove " + change.name.text, change.name.text, parts, nullptr, {})});
+    if (std::ranges::any_of(parts, [](const PartPlan* part) { return part->present.always(); })) {
+        at.error(change.span, fmt::format("the Transform of '{}' can be removed only if its own code also does that",
+                                          at.scope.plan->name));
+        return;
+    }
+    at.emit({.kind = Site::Kind::remove, .span = change.span, .id = removal_for(at, change.name.text)});
 }
 
 void lower_destroy(Lowering& at, const Statement& destroy) {

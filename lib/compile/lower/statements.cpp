@@ -4,6 +4,7 @@
 #include "base/limits.hpp"
 #include "compile/lower/constants.hpp"
 #include "compile/lower/library.hpp"
+#include "compile/lower/outside.hpp"
 #include "compile/lower/reference.hpp"
 
 namespace cbp::compile {
@@ -183,7 +184,12 @@ void run_action(Lowering& at, const Statement& statement) {
                  fmt::format("'{}' is declared under `{}`", statement.name.text, calls ? "actions" : "host"),
                  fmt::format("write `{} {}`", calls ? "run" : "call", statement.name.text));
     }
-    with_function(at, **found, statement.arguments, statement.span, [&] { lower_block(at, (*found)->body); });
+    with_function(at, **found, statement.arguments, statement.span, [&] {
+        const Id hosted = hosted_id(at.compilation, statement.name.text);
+        Code stand_in = at.capture([&] { lower_block(at, (*found)->body); });
+        if (hosted == no_id) return at.append(std::move(stand_in));
+        at.emit({.kind = Site::Kind::host, .span = statement.span, .id = hosted});
+    });
 }
 
 bool only_reads(StatementKind kind) {

@@ -11,7 +11,7 @@ using program::Query;
 
 class QueryAnalysis {
 public:
-    explicit QueryAnalysis(Pools& pools) : pools_(pools), program_(pools.program) {
+    QueryAnalysis(Pools& pools, bool open) : pools_(pools), program_(pools.program), open_(open) {
         for (Id block = 0; block < program_.blocks.size(); ++block) {
             if (!program_.blocks[block].creates) changing_.add_block(program_, block);
         }
@@ -57,7 +57,7 @@ private:
 
     bool is_fixed(Id table, Operand word) const {
         return word.is_constant() ||
-               (word.place == Operand::Place::column && !changing_.written.contains({table, word.index}));
+               (!open_ && word.place == Operand::Place::column && !changing_.written.contains({table, word.index}));
     }
 
     bool cannot_fault(const Instruction& in, const Instruction& query, Id kind) {
@@ -103,6 +103,7 @@ private:
 
     Pools& pools_;
     Program& program_;
+    bool open_;
     Access changing_;
     std::map<std::pair<Id, Id>, Presence> presences_;
     std::map<std::pair<Id, Operand>, Id> neighbourhoods_;  // by kind and radius
@@ -110,8 +111,8 @@ private:
 
 }  // namespace
 
-void add_neighbourhoods(Pools& pools) {
-    if (!pools.program.queries.empty()) QueryAnalysis(pools).run();
+void add_neighbourhoods(Pools& pools, bool open) {
+    if (!pools.program.queries.empty()) QueryAnalysis(pools, open).run();
 }
 
 }  // namespace cbp::compile

@@ -26,7 +26,8 @@ private:
 
 // Not an optimisation: this is what makes entities act at the same time.
 void add_shadows(Pools& pools);
-void add_neighbourhoods(Pools& pools);
+// In an open program any column may change.
+void add_neighbourhoods(Pools& pools, bool open);
 bool rows_are_independent(const program::Program& program);
 
 }  // namespace cbp::compile

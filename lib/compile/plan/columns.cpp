@@ -48,7 +48,7 @@ public:
 private:
     void note(const Statement& statement) {
         if (statement.kind == Statement::Kind::add) additions_.push_back(&statement);
-        if (statement.kind == Statement::Kind::remove) removed_.insert(statement.name.text);
+        if (statement.kind == Statement::Kind::remove && !adding_spares_) removed_.insert(statement.name.text);
         if (statement.kind == Statement::Kind::destroy) destroys_ = true;
         if (statement.kind == Statement::Kind::assign && statement.target->name.text == "dialogue") {
             speak(dialogue_named_by(*statement.value),
@@ -65,6 +65,7 @@ private:
 
     void add_part(const model::Component& type, const std::string& id, Span span, const model::Attachment* attachment) {
         plan_.parts.push_back({&type, id, span, static_cast<Id>(plan_.parts.size()), attachment});
+        plan_.parts.back().spare = adding_spares_;
         walker_.walk(type.update);
         for (const model::Component::Command& command : type.commands) walker_.walk(command.body);
     }
@@ -77,16 +78,18 @@ private:
         for (const syntax::Setting& setting : add.settings) {
             if (setting.field.text == "dialogue") speak(dialogue_named_by(*setting.value));
         }
-        if (plan_.parts_named(id.empty() ? type.name.text : id).empty()) add_part(type, id, add.span, nullptr);
-        const bool needs_place = type.builtin == Builtin::movement || type.builtin == Builtin::collider ||
-                                 type.builtin == Builtin::camera || type.builtin == Builtin::speaker ||
-                                 type.builtin == Builtin::dialogue_controller;
-        if (needs_place) imply_transform(add.span);
+        add_absent_part(type, id, add.span);
+    }
+
+    void add_absent_part(const model::Component& type, const std::string& id, Span span) {
+        if (adding_spares_ && !compilation_.allows_extra({&blueprint_, &type})) return;
+        if (plan_.parts_named(id.empty() ? type.name.text : id).empty()) add_part(type, id, span, nullptr);
+        if (needs_place(type)) imply_transform(span);
     }
 
     void imply_transform(Span span) {
         if (plan_.first_part(Builtin::transform) != nullptr) return;
-        implied_ = static_cast<Id>(plan_.parts.size());
+        if (!adding_spares_) implied_ = static_cast<Id>(plan_.parts.size());
         add_part(*compilation_.components.at("Transform"), "", span, nullptr);
     }
 
@@ -125,6 +128,16 @@ private:
             }
             while (spoken < plan_.dialogues.size()) walker_.walk(*plan_.dialogues[spoken++]);
         } while (added < additions_.size());
+
+        // These three are nothing without keys, a dialogue or a mesh, which are compiled in.
+        constexpr std::array need_more{Builtin::controller, Builtin::speaker, Builtin::mesh_filter};
+        if (!plan_.made) return;
+        adding_spares_ = true;
+        for (const model::Component& type : compilation_.scenario.components) {
+            if (std::ranges::find(need_more, type.builtin) == need_more.end())
+                add_absent_part(type, "", type.name.span);
+        }
+        while (added < additions_.size()) add_part_for(*additions_[added++]);
     }
 
     // What nothing assigns, and every user of the shape starts with the same value, needs no column.
@@ -208,7 +221,10 @@ private:
         const bool starts_present = part.attachment != nullptr || part.index == implied_;
         const std::string presence = part.name() + " (present)";
         part.starts_present = starts_present;
-        if (starts_present && !removed_.contains(part.id) && !removed_.contains(part.type->name.text)) {
+        // Nearly everything reads a Transform, and is much quicker if it is sure to be there.
+        const bool removable_outside = compilation_.options.open && !part.is(Builtin::transform);
+        if (starts_present && !removable_outside && !removed_.contains(part.id) &&
+            !removed_.contains(part.type->name.text)) {
             program.shapes[plan_.table].slots.push_back({presence, Kind::number, {}, {compilation_.number(1)}});
         } else {
             part.present = {compilation_.add_small_slot(plan_.table, presence), 1, 2};
@@ -245,6 +261,7 @@ private:
     std::vector<const Statement*> additions_;
     Names removed_;
     bool destroys_ = false;
+    bool adding_spares_ = false;
     Id implied_ = no_id;
 };
 

@@ -102,6 +102,11 @@ const model::Attachment* attachment_in(const model::Blueprint& user, const Plan&
     return part.attachment == nullptr ? nullptr : &user.components[part.attachment - plan.blueprint->components.data()];
 }
 
+bool needs_place(const model::Component& type) {
+    return type.builtin == Builtin::movement || type.builtin == Builtin::collider || type.builtin == Builtin::camera ||
+           type.builtin == Builtin::speaker || type.builtin == Builtin::dialogue_controller;
+}
+
 bool is_read_late(const model::Component& type, const model::Variable& value) {
     return type.builtin == Builtin::dialogue_controller && value.name.text == "can_talk" &&
            value.value->kind != Expr::Kind::boolean;

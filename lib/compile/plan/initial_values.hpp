@@ -21,5 +21,7 @@ const model::Attachment* attachment_in(const model::Blueprint& user, const Plan&
 
 // `can_talk` is read when a talk is about to start, not when the entity is made.
 bool is_read_late(const model::Component& type, const model::Variable& value);
+// Whether adding it implies a Transform.
+bool needs_place(const model::Component& type);
 
 }  // namespace cbp::compile

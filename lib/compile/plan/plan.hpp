@@ -32,6 +32,7 @@ struct PartPlan {
     const model::Attachment* attachment = nullptr;  // null if it is implied, or can only be added
     Guard present;
     bool starts_present = false;
+    bool spare = false;  // only the outside can add it
     Variables fields;
     Id mailbox = no_id;
 

@@ -105,7 +105,14 @@ private:
             for (const syntax::Name& kind : prefab.blueprint.kinds) {
                 if (kind.text != prefab.name.text) bases.insert(kind.text);
             }
-            if (!compilation_.survey.spawned.contains(prefab.name.text)) continue;
+        }
+        Names declared;
+        for (const Declaration& declaration : compilation_.declarations)
+            declared.insert(declaration.entity->blueprint.prefab.text);
+        for (const model::Prefab& prefab : prefabs) {
+            const bool is_extra = compilation_.allows_extra({&prefab.blueprint, nullptr}) &&
+                                  (declared.contains(prefab.name.text) || !bases.contains(prefab.name.text));
+            if (!is_extra && !compilation_.survey.spawned.contains(prefab.name.text)) continue;
             const bool gains_transform = compilation_.survey.positioned.contains(prefab.name.text) &&
                                          !has_transform(prefab.blueprint) &&
                                          find_variable(prefab.blueprint.vars, "position") == nullptr;

@@ -50,6 +50,7 @@ void Survey::walk_world_code(const model::Scenario& scenario, Walker& walker) {
     }
     for (const model::InputStep& step : scenario.input) {
         walker.walk(step.at, step.wait, step.when, step.by, step.check, step.hold_for, step.body, step.talk);
+        if (step.actor) impersonates = true;
     }
     for (const model::Expectation& expectation : scenario.expectations)
         walker.walk(expectation.condition, expectation.then);
@@ -58,7 +59,13 @@ void Survey::walk_world_code(const model::Scenario& scenario, Walker& walker) {
     for (const model::Explore::Move& move : scenario.explore.moves) walker.walk(move.body);
 }
 
-Survey::Survey(const model::Scenario& scenario, const Functions& functions) {
+Survey::Survey(const model::Scenario& scenario, const Functions& functions, bool open) {
+    destroys = pauses = switches_scenes = delays = quits = open;
+    for (const model::Component& component : scenario.components) {
+        for (const model::Component::Command& command : component.commands) {
+            if (open) pushed.insert(command.name.text);
+        }
+    }
     for (const model::Prefab& prefab : scenario.prefabs) blueprints.push_back(&prefab.blueprint);
     for (const model::Entity& entity : scenario.entities) blueprints.push_back(&entity.blueprint);
     for (const model::Scene& scene : scenario.scenes) {

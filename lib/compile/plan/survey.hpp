@@ -12,7 +12,8 @@ namespace cbp::compile {
 using Names = std::set<std::string, std::less<>>;
 
 struct Survey {
-    Survey(const model::Scenario& scenario, const Functions& functions);
+    // In an open program, the outside may do anything.
+    Survey(const model::Scenario& scenario, const Functions& functions, bool open);
 
     std::vector<const model::Blueprint*> blueprints;  // of every prefab and entity
     std::vector<const syntax::Statement*> additions;
@@ -30,6 +31,7 @@ struct Survey {
     bool switches_scenes = false;
     bool delays = false;
     bool quits = false;
+    bool impersonates = false;  // an input step has `as`, which needs an open program
 
 private:
     void note(const syntax::Statement& statement);
