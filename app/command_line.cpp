@@ -97,6 +97,21 @@ Command CommandLine::add(const std::string& name, const std::string& summary, st
     return Command(command);
 }
 
+std::vector<CommandHelp> CommandLine::help() const {
+    std::vector<CommandHelp> commands;
+    for (const CLI::App* command : app_->get_subcommands({})) {
+        commands.push_back({command->get_name(), command->get_description()});
+        for (const CLI::Option* option : command->get_options()) {
+            OptionHelp help{
+                {}, option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()};
+            for (const std::string& name : option->get_snames()) help.names.push_back("-" + name);
+            for (const std::string& name : option->get_lnames()) help.names.push_back("--" + name);
+            commands.back().options.push_back(std::move(help));
+        }
+    }
+    return commands;
+}
+
 Status CommandLine::run(int argc, char** argv) {
     try {
         app_->parse(argc, argv);

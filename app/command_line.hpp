@@ -58,6 +58,16 @@ private:
     CLI::App* app_;
 };
 
+struct OptionHelp {
+    std::vector<std::string> names;  // none for a positional
+    std::string placeholder, help;
+};
+
+struct CommandHelp {
+    std::string name, summary;
+    std::vector<OptionHelp> options;
+};
+
 class CommandLine {
 public:
     CommandLine();
@@ -66,6 +76,7 @@ public:
     Command add(const std::string& name, const std::string& summary, std::function<Status()> action);
     // Parses, and runs the command that was named.
     Status run(int argc, char** argv);
+    std::vector<CommandHelp> help() const;
 
 private:
     std::unique_ptr<CLI::App> app_;

@@ -14,5 +14,7 @@ void add_test(CommandLine& line);
 void add_diff(CommandLine& line);
 void add_init(CommandLine& line);
 void add_schema(CommandLine& line);
+void add_serve(CommandLine& line);
+void add_manual(CommandLine& line);
 
 }  // namespace cbp::app

@@ -22,6 +22,8 @@ Status run_command(int argc, char** argv) {
     add_diff(line);
     add_init(line);
     add_schema(line);
+    add_serve(line);
+    add_manual(line);
     return line.run(argc, argv);
 }
 

@@ -3,6 +3,15 @@ find_package(GTest REQUIRED)
 add_subdirectory(support)
 add_subdirectory(cli)
 
+# The examples link the shared library, as another project would.
+add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
+add_test(NAME example_game_loop COMMAND game_loop ${PROJECT_SOURCE_DIR}/docs/examples/harbour.yaml)
+set_tests_properties(example_game_loop PROPERTIES
+    PASS_REGULAR_EXPRESSION "ferry toots.*35 ferry state voyage crossing -> moored.*at 14.5 with 21 fuel")
+add_test(NAME example_stand_ins COMMAND cbp-sim run ${PROJECT_SOURCE_DIR}/docs/examples/harbour.yaml --quiet)
+add_test(NAME example_print_trace COMMAND sh -c "\"$0\" monkey.yaml | cmp - monkey.trace" $<TARGET_FILE:print_trace>
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/scenarios)
+
 # One test program for each folder that is named after a layer.
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(layer ${folders})

@@ -4,12 +4,13 @@
 declare -A packages_for=(
     [build]="g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libcli11-dev libyaml-cpp-dev libhwy-dev
         libsleef-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev libutfcpp-dev libdouble-conversion-dev
-        libglm-dev libtinyobjloader-dev libtinygltf-dev libeigen3-dev libopenmpi-dev"
-    [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema chromium chromium-driver
+        libglm-dev libtinyobjloader-dev libtinygltf-dev libboost-dev zlib1g-dev libeigen3-dev libopenmpi-dev"
+    [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema curl jq chromium chromium-driver
         python3-selenium openmpi-bin"
     [lint]="clang-format-19 clang-tidy-19 shellcheck flake8 mypy"
     [node]="npm"
     [bench]="python3 time diffutils git"
+    [package]="dpkg-dev file git"
     [matrix]="clang-19"
 )
 

@@ -1,0 +1,86 @@
+// What is behind a Simulation.
+#pragma once
+
+#include <atomic>
+
+#include "api/event_log.hpp"
+#include "api/problems.hpp"
+#include "api/recording.hpp"
+#include "engine/run.hpp"
+
+namespace cbp::api {
+
+struct Input {
+    enum class Kind { hold, release, send, statement, talk, choose };
+
+    Kind kind = Kind::statement;
+    Entity entity;     // who is sent to, runs it, or is talked to
+    Id id = 0;         // the key or the command
+    std::string text;  // the statement or the reply
+    std::uint64_t ticks = 0;
+    std::vector<Value> arguments;
+};
+
+class Session final : public vm::Host {
+public:
+    // It has no run yet.
+    Session(std::shared_ptr<const Loaded> scenario, const SimulationOptions& chosen, std::uint64_t last_event = 0);
+
+    const std::shared_ptr<const Loaded> loaded;
+    const program::Program& program;
+    SimulationOptions options;
+    EventLog events;
+    Recording recording;
+    std::vector<Input> inputs;
+    std::vector<Problem> refusals;
+    std::unique_ptr<engine::Run> run;
+    Simulation* playing_for = nullptr;  // during a tick
+
+    sim::Context& context() const { return run->context(); }
+    store::State& state() const { return context().state; }
+    engine::RunOptions run_options();
+
+    // simulation.cpp
+    void begin(Simulation& owner);
+    void play_tick(Simulation& owner);
+    void restore(Simulation& owner, std::string_view saved);
+    void copy_from(const Session& other);
+    void require_between_ticks() const;
+    void require_running() const;
+    // For work between ticks: restarts its clock, and forgets the texts that earlier work made.
+    void prepare();
+
+    // inspect.cpp
+    // These throw unless it can be read, or exists.
+    store::Handle readable(Entity entity) const;
+    store::Handle living(Entity entity) const;
+    // None is the world.
+    const Field& field(store::Handle entity, std::string_view name) const;
+
+    // input.cpp
+    void queue(Input input);
+    void send_now(const Input& input);
+    void set(store::Handle entity, const std::vector<NamedValue>& values);
+    void record_timed_releases();
+    void take_input() override;
+
+    // hosting.cpp
+    void react(const program::Site& site, store::Handle entity, const Word* arguments) override;
+    bool calculate(const program::Site& site, const Word* arguments, Word* result) override;
+    bool is_out_of_time() override;
+
+private:
+    template <class Play>
+    void play(Simulation& owner, Play ticks);
+    bool script_is_done() const;
+    void perform(const Input& input);
+    void record(std::string_view key, std::string_view value, store::Handle actor = store::none);
+    std::string recorded_literal(program::Type type, const Word* words);
+    void run_native(const Component& type, const program::Site& site, const Call& call);
+
+    bool script_was_done_ = true;  // as this tick began
+    // When the tick first asked, so that a short one never reads the clock.
+    std::atomic<std::chrono::steady_clock::rep> clock_start_ = 0;
+};
+
+}  // namespace cbp::api

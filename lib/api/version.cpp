@@ -1,0 +1,7 @@
+#include "cbp/value.hpp"
+
+namespace cbp {
+
+const char* version() { return CBP_VERSION; }
+
+}  // namespace cbp
