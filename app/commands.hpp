@@ -9,6 +9,7 @@ void add_run(CommandLine& line);
 void add_check(CommandLine& line);
 void add_explore(CommandLine& line);
 void add_sweep(CommandLine& line);
+void add_tune(CommandLine& line);
 void add_graph(CommandLine& line);
 void add_test(CommandLine& line);
 void add_diff(CommandLine& line);

@@ -17,6 +17,7 @@ Status run_command(int argc, char** argv) {
     add_check(line);
     add_explore(line);
     add_sweep(line);
+    add_tune(line);
     add_graph(line);
     add_test(line);
     add_diff(line);

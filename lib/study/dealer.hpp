@@ -27,6 +27,7 @@ private:
 
     const Job& job_;
     std::uint64_t total_;
+    std::size_t players_;
     std::uint64_t share_;  // the most that one player holds, so that a small job is spread too
     std::function<void(const Block&)> accept_;
 

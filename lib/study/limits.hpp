@@ -12,5 +12,9 @@ constexpr std::size_t distinct_values = 2'000'000;  // kept exactly, shared amon
 constexpr std::size_t distinct_texts = 100;         // counted for one text metric
 constexpr std::size_t paired_values = 5'000'000;    // of the first point, kept for the differences from it
 constexpr std::size_t tuned_params = 64;
+// Fitting the tuner's models takes time with the cube of the candidates, in every round.
+constexpr std::size_t tuner_candidates = 400;
+constexpr std::size_t tuner_rounds = 80;
+constexpr std::uint64_t tuner_seed = 1'000'000;
 
 }  // namespace cbp::limits

@@ -75,6 +75,10 @@ void Player::queue(const Assignment& assignment) {
 void Player::fill_vacancies() {
     if (waiting_.empty()) return;
     if (!worlds_ || worlds_->is_idle()) renew_worlds();
+    // Too few worlds for the runs that have come since are left to end, and then renewed.
+    const bool outgrown = 2 * worlds_->count() <= std::min(capacity_, waiting_.size()) &&
+                          worlds_->runs(program_of(waiting_[2 * worlds_->count() - 1]));
+    if (outgrown && !worlds_->is_idle()) return;
     std::size_t count = 0;
     const std::size_t most = std::min(worlds_->vacancies(), waiting_.size());
     while (count < most && worlds_->runs(program_of(waiting_[count]))) ++count;

@@ -86,6 +86,10 @@ std::string influence_json(const Influence& influence) {
                        joined(influence.changes, number), number(influence.share), influence.matters);
 }
 
+std::string round_json(const Round& round) {
+    return fmt::format(R"({{"runs":{},"best":{}}})", round.runs, settings_json(round.best));
+}
+
 const char* name_of(TuneResult::Ending ending) {
     using enum TuneResult::Ending;
     return ending == met ? "met" : ending == out_of_reach ? "out_of_reach" : "out_of_budget";
@@ -104,13 +108,13 @@ std::string render_json(const SweepResult& result) {
 }
 
 std::string render_json(const TuneResult& result) {
-    return fmt::format(R"({{"ok":{},"ending":"{}","params":{},"runs":{},"confirmation_runs":{},"rounds":{},)"
+    return fmt::format(R"({{"ok":{},"ending":"{}","params":{},"runs":{},"confirmation_runs":{},"rounds":[{}],)"
                        R"("seeds":{},{},"influences":[{}],"at_limits":[{}],"incidents":[{}],"replay":{}}})",
                        result.status == verify::Status::passed, name_of(result.ending),
-                       settings_json(result.answer.params), result.runs, result.confirmation_runs, result.rounds.size(),
-                       json_text(result.seeds), findings_json(result.answer), joined(result.influences, influence_json),
-                       joined(result.at_limits, json_text), joined(result.incidents, incident_json),
-                       json_text(result.replay));
+                       settings_json(result.answer.params), result.runs, result.confirmation_runs,
+                       joined(result.rounds, round_json), json_text(result.seeds), findings_json(result.answer),
+                       joined(result.influences, influence_json), joined(result.at_limits, json_text),
+                       joined(result.incidents, incident_json), json_text(result.replay));
 }
 
 }  // namespace cbp::study

@@ -167,6 +167,13 @@ Setup Subject::setup(const Settings& settings) const {
     return setup.compiled ? setup : Setup{compile_alone(settings)};
 }
 
+std::string Subject::sweep_command(const Settings& settings, const std::string& seeds) const {
+    // The two commands name a scenario and its params in the same way.
+    const std::string run =
+        verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", {}, overrides_with(settings));
+    return "cbp-sim sweep" + run.substr(std::string_view("cbp-sim run").size()) + " --seeds " + seeds;
+}
+
 std::string Subject::replay_command(const Settings& settings, std::uint64_t seed) const {
     return verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", seed,
                                overrides_with(with_population(settings, seed)));

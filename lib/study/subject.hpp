@@ -61,6 +61,8 @@ public:
     std::vector<model::Override> overrides_with(const Settings& settings) const;
     // The `cbp-sim run` command that gives the same run.
     std::string replay_command(const Settings& settings, std::uint64_t seed) const;
+    // The `cbp-sim sweep` command that gives the same point.
+    std::string sweep_command(const Settings& settings, const std::string& seeds) const;
 
 private:
     engine::Loaded<engine::Compiled> compile(const Settings& settings, std::vector<std::string> varying) const;

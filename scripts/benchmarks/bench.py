@@ -56,17 +56,18 @@ class Bench:
             Command([*compiler, *PEER_FLAGS, "-isystem", self._entt_headers(), source, "-o", program]).run()
         return Command([program, *(f"{key}={value}" for key, value in params.items())])
 
-    def _entt_headers(self) -> Path:
-        if self.entt:
-            return self.entt
-        prefix = self.cache / "entt"
-        if not (prefix / "include" / "entt").is_dir():
+    def conda(self, name: str, *packages: str) -> Path:
+        """The folder of an environment with these packages from conda-forge, made if need be."""
+        prefix = self.cache / name
+        if not any((prefix / "conda-meta").glob("*.json")):
             if not shutil.which("micromamba"):
-                raise BenchError("the peers need EnTT 3.16: put micromamba on PATH, "
-                                 "or pass --entt DIR, the folder that holds entt/entt.hpp")
-            print("Fetching EnTT 3.16", file=sys.stderr)
-            Command(["micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", "entt=3.16"]).run()
-        return prefix / "include"
+                raise BenchError(f"this case needs {' '.join(packages)}: put micromamba on PATH")
+            print("Fetching", *packages, file=sys.stderr)
+            Command(["micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", *packages]).run()
+        return prefix
+
+    def _entt_headers(self) -> Path:
+        return self.entt or self.conda("entt", "entt=3.16") / "include"
 
 
 Case = Callable[[Bench], Iterator[Row]]

@@ -1,0 +1,104 @@
+"""Sweeps beside hand-written C++, and the tuner beside Optuna."""
+import json
+import math
+import statistics
+from collections.abc import Iterator
+from pathlib import Path
+
+from .. import machine
+from ..bench import PACKAGE, ROOT, WORKLOADS, Bench, Skipped
+from ..goals import meets_goals
+from ..process import Command, Measurement
+from ..table import Row, equal, figure, timing
+
+SWEEP_SEEDS = 200_000
+TUNER_SEEDS = 10
+CAP = 3  # Optuna is stopped at this many times our runs, and then counts as having needed just so many
+OLD_OPTUNA = ("optuna-2", "optuna=2.10.1", "cmaes", "python=3.10")
+NEW_OPTUNA = ("optuna", "optuna")
+SAMPLERS = [("2.10 TPE", OLD_OPTUNA, "tpe"), ("2.10 CMA-ES", OLD_OPTUNA, "cma-es"), ("latest TPE", NEW_OPTUNA, "tpe")]
+
+
+def sweep_duel(bench: Bench, threads: int, *flags: str | Path, seeds: int = SWEEP_SEEDS) -> Command:
+    return bench.cbp("sweep", WORKLOADS / "duel.yaml", f"--seeds=1..{seeds}", f"--threads={threads}", "--json", *flags)
+
+
+def sums(sweep: Measurement) -> dict[str, float]:
+    return {name: metric["sum"] for name, metric in sweep.json("points")[0]["metrics"].items()}
+
+
+def sweep(bench: Bench) -> Iterator[Row]:
+    """200,000 duels on one thread"""
+    ours, peer = bench.measure(sweep_duel(bench, 1), bench.peer("duel", seeds=SWEEP_SEEDS))
+    yield timing("cbp-sim", ours)
+    yield timing("C++ peer", peer)
+    yield figure("speed against the peer", peer.seconds / ours.seconds, "x", at_least=1.5)
+    for name, total in peer.json("metrics").items():
+        yield equal(name, sums(ours).get(name), total)
+
+
+def sweep_two_threads(bench: Bench) -> Iterator[Row]:
+    """the same on two threads and on one"""
+    if machine.cores() < 2:
+        raise Skipped("there is only one core")
+    one, two = bench.measure(sweep_duel(bench, 1), sweep_duel(bench, 2))
+    yield timing("one thread", one)
+    yield timing("two threads", two)
+    yield figure("speed against one thread", one.seconds / two.seconds, "x", at_least=1.8)
+    yield equal("the same bytes", one.output == two.output, True)
+
+
+def sweep_million(bench: Bench) -> Iterator[Row]:
+    """a million duels, with a CSV file"""
+    (ours,) = bench.measure(sweep_duel(bench, machine.cores(), "--out", bench.scratch / "runs.csv", seeds=1_000_000))
+    yield timing("cbp-sim", ours)
+    yield figure("peak memory", ours.peak_megabytes, " MB", under=200)
+
+
+def against_optuna(bench: Bench, scenario: Path) -> Iterator[Row]:
+    """Medians of the runs that each search takes, over several of its own seeds."""
+    results = [json.loads(bench.cbp("tune", scenario, f"--seed={seed}", "--json").run())
+               for seed in range(1, TUNER_SEEDS + 1)]
+    met = sum(meets_goals(bench.binary, scenario, result["params"]) for result in results)
+    ours = statistics.median(result["runs"] for result in results)
+    yield equal("answers that hold on fresh seeds", met, TUNER_SEEDS)
+    yield Row("cbp-sim tune, until it stops", f"{ours:,.0f} runs")
+    # Optuna is counted only until its best first holds, which it does not know.
+    first = statistics.median(
+        next((step["runs"] for step in result["rounds"] if meets_goals(bench.binary, scenario, step["best"])), math.inf)
+        for result in results)
+    yield Row("cbp-sim tune, until its best holds", f"{first:,.0f} runs")
+
+    cap = round(CAP * ours)
+    medians = []
+    for label, (name, *packages), sampler in SAMPLERS:
+        python = bench.conda(name, *packages) / "bin" / "python"
+        for runs in (100, 400):
+            needed = json.loads(Command([
+                "env", f"PYTHONPATH={PACKAGE.parent}", python, "-B", "-m", "benchmarks.optuna_tuner", bench.binary,
+                scenario, f"--sampler={sampler}", f"--runs={runs}", f"--cap={cap}", f"--seeds={TUNER_SEEDS}"]).run())
+            medians.append(statistics.median(cap if count is None else count for count in needed))
+            stopped = needed.count(None)
+            yield Row(f"Optuna {label}, {runs} runs a trial",
+                      f"{'>= ' if 2 * stopped >= TUNER_SEEDS else ''}{medians[-1]:,.0f} runs", f"{stopped} stopped")
+    yield figure("until its best holds, against the best", first / min(medians), "x", at_most=0.5)
+    yield figure("until it stops, against the best", ours / min(medians), "x", at_most=0.5)
+
+
+def tune_duel(bench: Bench) -> Iterator[Row]:
+    """the duel, to even odds"""
+    goals = "goals: {mean: knight_wins, is: 0.5, within: 0.02}\n"
+    return against_optuna(bench, bench.write("duel.yaml", (WORKLOADS / "duel.yaml").read_text() + goals))
+
+
+def tune_boss(bench: Bench) -> Iterator[Row]:
+    """the boss fight, to its two goals"""
+    return against_optuna(bench, ROOT / "scenarios" / "boss.yaml")
+
+
+def tune_expedition(bench: Bench) -> Iterator[Row]:
+    """ten params, to two goals"""
+    return against_optuna(bench, WORKLOADS / "expedition.yaml")
+
+
+CASES = [sweep, sweep_two_threads, sweep_million, tune_duel, tune_boss, tune_expedition]
