@@ -9,6 +9,7 @@
 namespace cbp::study {
 namespace {
 
+using verify::json_list;
 using verify::json_text;
 
 std::string number(double value) { return std::isfinite(value) ? number_text(value) : "null"; }
@@ -18,9 +19,10 @@ std::string interval(const Estimate& estimate) {
 }
 
 template <class Items, class Render>
-std::string joined(const Items& items, Render render) {
-    std::string json;
-    for (const auto& item : items) json.append(json.empty() ? "" : ",").append(render(item));
+std::string json_object(const Items& items, Render render_member) {
+    std::string json = json_list(items, render_member);
+    json.front() = '{';
+    json.back() = '}';
     return json;
 }
 
@@ -30,14 +32,14 @@ std::string value_json(const Setting& setting) {
 }
 
 std::string settings_json(const Settings& settings) {
-    return "{" + joined(settings, [](const Setting& one) { return json_text(one.name) + ":" + value_json(one); }) + "}";
+    return json_object(settings, [](const Setting& one) { return json_text(one.name) + ":" + value_json(one); });
 }
 
 std::string metric_json(const MetricResult& metric) {
     std::string json = fmt::format(R"({}:{{"n":{},)", json_text(metric.name), metric.n);
     if (metric.kind == Column::Kind::text) {
         const auto count = [](const auto& one) { return fmt::format("{}:{}", json_text(one.first), one.second); };
-        return json + R"("counts":{)" + joined(metric.counts, count) + "}}";
+        return json + R"("counts":)" + json_object(metric.counts, count) + "}";
     }
     json += fmt::format(R"("sum":{},"mean":{},"stddev":{},"ci95":{},"median":{},"min":{},"max":{},)",
                         number(metric.sum), number(metric.mean.value), number(metric.stddev), interval(metric.mean),
@@ -62,8 +64,8 @@ std::string goal_json(const GoalResult& goal) {
 
 // Without the braces.
 std::string findings_json(const PointResult& point) {
-    return fmt::format(R"("errors":{},"failures":{},"goals":[{}],"metrics":{{{}}})", point.errors, point.failures,
-                       joined(point.goals, goal_json), joined(point.metrics, metric_json));
+    return fmt::format(R"("errors":{},"failures":{},"goals":{},"metrics":{})", point.errors, point.failures,
+                       json_list(point.goals, goal_json), json_object(point.metrics, metric_json));
 }
 
 std::string point_json(const PointResult& point) {
@@ -81,9 +83,9 @@ std::string incident_json(const Incident& incident) {
 }
 
 std::string influence_json(const Influence& influence) {
-    return fmt::format(R"({{"param":{},"from":{},"to":{},"changes":[{}],"share":{},"matters":{}}})",
+    return fmt::format(R"({{"param":{},"from":{},"to":{},"changes":{},"share":{},"matters":{}}})",
                        json_text(influence.param), value_json(influence.from), value_json(influence.to),
-                       joined(influence.changes, number), number(influence.share), influence.matters);
+                       json_list(influence.changes, number), number(influence.share), influence.matters);
 }
 
 std::string round_json(const Round& round) {
@@ -102,19 +104,19 @@ const char* name_of(Verdict verdict) {
 }
 
 std::string render_json(const SweepResult& result) {
-    return fmt::format(R"({{"ok":{},"seeds":{},"points":[{}],"incidents":[{}]}})",
-                       result.status == verify::Status::passed, json_text(result.seeds),
-                       joined(result.points, point_json), joined(result.incidents, incident_json));
+    return fmt::format(R"({{"ok":{},"seeds":{},"points":{},"incidents":{}}})", result.status == verify::Status::passed,
+                       json_text(result.seeds), json_list(result.points, point_json),
+                       json_list(result.incidents, incident_json));
 }
 
 std::string render_json(const TuneResult& result) {
-    return fmt::format(R"({{"ok":{},"ending":"{}","params":{},"runs":{},"confirmation_runs":{},"rounds":[{}],)"
-                       R"("seeds":{},{},"influences":[{}],"at_limits":[{}],"incidents":[{}],"replay":{}}})",
+    return fmt::format(R"({{"ok":{},"ending":"{}","params":{},"runs":{},"confirmation_runs":{},"rounds":{},)"
+                       R"("seeds":{},{},"influences":{},"at_limits":{},"incidents":{},"replay":{}}})",
                        result.status == verify::Status::passed, name_of(result.ending),
                        settings_json(result.answer.params), result.runs, result.confirmation_runs,
-                       joined(result.rounds, round_json), json_text(result.seeds), findings_json(result.answer),
-                       joined(result.influences, influence_json), joined(result.at_limits, json_text),
-                       joined(result.incidents, incident_json), json_text(result.replay));
+                       json_list(result.rounds, round_json), json_text(result.seeds), findings_json(result.answer),
+                       json_list(result.influences, influence_json), json_list(result.at_limits, json_text),
+                       json_list(result.incidents, incident_json), json_text(result.replay));
 }
 
 }  // namespace cbp::study

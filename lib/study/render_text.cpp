@@ -5,10 +5,12 @@
 
 #include "study/goals.hpp"
 #include "study/render.hpp"
+#include "verify/quoting.hpp"
 
 namespace cbp::study {
 namespace {
 
+using verify::counted;
 using Row = std::vector<std::string>;
 
 constexpr std::size_t shown_texts = 5;
@@ -32,10 +34,6 @@ std::string table(const std::vector<Row>& rows) {
         text += '\n';
     }
     return text;
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string interval(const Estimate& estimate) {
