@@ -128,7 +128,8 @@ private:
             parts.words += '[';
             return rest.substr(1);
         }
-        const bool follows_space = rest.data() == text_.words.data() || syntax::is_space(*std::prev(rest.data()));
+        const std::size_t before = text_.words.size() - rest.size();
+        const bool follows_space = before == 0 || syntax::is_space(text_.words[before - 1]);
         rest.remove_prefix(marker->size);
         if (marker->closes) return rest;
         if (marker->name == "nomarkup" && !marker->stands_alone) {
