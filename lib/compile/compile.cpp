@@ -14,6 +14,7 @@ namespace cbp::compile {
 namespace {
 
 constexpr double default_seconds = 60;
+constexpr int most_open_rounds = 8;
 
 bool reads_the_trace(const model::Scenario& scenario) {
     return std::ranges::any_of(
@@ -125,17 +126,23 @@ std::shared_ptr<Compilation> compile_open(const model::Scenario& scenario, Optio
     options.open = true;
     options.passes.constant_fields = false;
     Extras extras;
-    for (;;) {
+    for (int round = 1;; ++round) {
         Diagnostics trial;
         auto compilation = std::make_shared<Compilation>(scenario, options, sources, trial);
         compilation->extras = extras;
-        if (succeeds(*compilation)) return compilation;
-        if (compilation->extras.refused != extras.refused) {
+        const bool impersonates = compilation->survey.impersonates;
+        const bool succeeded = succeeds(*compilation);
+        const bool too_large = compilation->work > limits::instructions;
+        if (!succeeded && extras.wanted) {
+            const bool learned = compilation->extras.refused != extras.refused;
             extras.refused = compilation->extras.refused;
-        } else if (compilation->survey.impersonates || !std::exchange(extras.wanted, false)) {
-            for (const Diagnostic& diagnostic : trial.sorted()) diagnostics.add(diagnostic);
-            return nullptr;
+            extras.wanted = learned && !too_large && round < most_open_rounds;
+            // An error that no extra explains may be in an `as` step, which without the extras would only have more.
+            if (learned || too_large || !impersonates) continue;
         }
+        if (succeeded && !impersonates) return compilation;
+        for (const Diagnostic& diagnostic : trial.sorted()) diagnostics.add(diagnostic);
+        return succeeded ? compilation : nullptr;
     }
 }
 
@@ -143,12 +150,15 @@ std::shared_ptr<Compilation> compile_open(const model::Scenario& scenario, Optio
 
 std::optional<program::Program> compile(const model::Scenario& scenario, const Options& options, const Sources& sources,
                                         Diagnostics& diagnostics, std::shared_ptr<const Compilation>* opened) {
-    // What is an error is decided sealed, so that every command takes the same scenarios.
+    // What is an error is decided sealed, so that every command takes the same scenarios. One with `as` is always open,
+    // as the rest of its code may rely on what those steps add.
     Options sealed_options = options;
     sealed_options.open = false;
     Compilation sealed(scenario, sealed_options, sources, diagnostics);
-    if (!succeeds(sealed)) return std::nullopt;
-    if (!options.open && !sealed.survey.impersonates) return std::move(sealed.program);
+    if (!sealed.survey.impersonates || diagnostics.has_errors()) {
+        if (!succeeds(sealed)) return std::nullopt;
+        if (!options.open) return std::move(sealed.program);
+    }
 
     const std::shared_ptr<Compilation> open = compile_open(scenario, options, sources, diagnostics);
     if (!open) return std::nullopt;

@@ -119,6 +119,9 @@ TEST(OpenMode, AnInputStepCanBeRunByAnEntity) {
         arena + "input: [{as: hero, do: add Shield(charge = 1)}, {wait: 1 tick, as: hero, do: push Shield.drain(1)}]");
     EXPECT_THAT(run.lines,
                 ::testing::IsSupersetOf({"1 hero add Shield", "2 hero push Shield.drain(1)", "2 hero remove Shield"}));
+    EXPECT_EQ(Sealed(arena + "input: {as: hero, do: add Shield}\nexpect: {finally: hero.Shield.charge == 3}").failures,
+              0);
+    EXPECT_ERROR(scenario_of(arena + "input: {as: hero, do: add Shield}\nuntil: hero.hpp > 0"), "has no 'hpp'");
     EXPECT_ERROR(scenario_of(arena + "input: {as: heor, do: add Shield}"), "did you mean 'hero'?");
     EXPECT_EQ(Sealed(arena + "input: {as: 'arrow#1', do: speed = 1}").failures, 1);
 }
