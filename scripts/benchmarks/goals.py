@@ -21,9 +21,9 @@ def goals_at(binary: Path, scenario: Path, params: dict[str, Any], first_seed: i
     return list(json.loads(process.stdout)["points"][0]["goals"])
 
 
-def meets_goals(binary: Path, scenario: Path, params: dict[str, Any]) -> bool:
+def meets_goals(binary: Path, scenario: Path, params: dict[str, Any], runs: int = CHECK_RUNS) -> bool:
     """Whether every goal's statistic is on target over many fresh seeds. A glance rules out what is far off."""
     if any(goal["verdict"] == "fail" for goal in goals_at(binary, scenario, params, FRESH_SEED, GLANCE_RUNS)):
         return False
     return all(goal["value"] is not None and goal["min"] <= goal["value"] <= goal["max"]
-               for goal in goals_at(binary, scenario, params, FRESH_SEED, CHECK_RUNS))
+               for goal in goals_at(binary, scenario, params, FRESH_SEED, runs))

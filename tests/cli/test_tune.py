@@ -46,6 +46,21 @@ class Tune(CliTest):
         self.assertEqual((result["params"]["style"], result["params"]["steps"]), ("bold", 8))
         self.assertAlmostEqual(level(result["params"]), 28, delta=0.3)
 
+    def test_hits_an_exact_target_and_keeps_clear_of_what_breaks(self):
+        self.write("exact.yaml", """
+            duration: 1 tick
+            params:
+              size: {default: 1, min: 0, max: 10}
+              wide: {default: 1, min: 0.001, max: 1000}
+              extra: {default: false, choices: [false, true]}
+            expect: {never: size > 6.5}
+            metrics: {total: size + (2 if extra else 0), whole: floor(wide)}
+            goals: [{mean: total, is: 8, within: 0.01}, {mean: whole, is: 37, within: 0}]
+        """)
+        result = self.cbp_json("tune", "exact.yaml", "--out=tuned.yaml")
+        self.assertEqual((result["params"]["extra"], int(result["params"]["wide"])), (True, 37))
+        self.cbp("sweep", "tuned.yaml", "--seeds=1..2")
+
     def test_keeps_defaults_that_meet_the_goals(self):
         result = self.tune("{mean: score, is: 1.6, within: 0.4}")
         self.assertEqual(result["params"], {"gain": 1, "steps": 2, "style": "plain", "unused": 3})

@@ -56,7 +56,14 @@ void GoalModel::choose_scale() {
     centre_ = closed ? (low_ + high_) / 2 : low_ > -infinity ? low_ : high_ < infinity ? high_ : values.mean().value;
     tolerance_ = closed ? (high_ - low_) / 2 : open_margin * std::abs(centre_);
     if (is_rate_ && !closed) tolerance_ = std::min({rate_margin, centre_ / 4, (1 - centre_) / 4});
-    if (tolerance_ <= 0) tolerance_ = open_margin * variety;
+    if (tolerance_ <= 0) {
+        // The target gives no scale, so take one at which every other value that was seen is a clear miss.
+        tolerance_ = open_margin * variety;
+        for (const Entry& entry : entries_) {
+            const double away = std::abs(entry.measurement.value - centre_);
+            if (away > 0) tolerance_ = std::min(tolerance_, away / 3);
+        }
+    }
     reach_ = has_bounds() ? std::max(std::abs(centre_) / 2, 8 * tolerance_) : 2 * variety;
 }
 

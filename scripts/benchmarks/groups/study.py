@@ -13,6 +13,7 @@ from ..table import Row, equal, figure, timing
 
 SWEEP_SEEDS = 200_000
 TUNER_SEEDS = 10
+ANSWER_RUNS = 30_000  # so that noise seldom fails an answer that is near an end of its target
 CAP = 3  # Optuna is stopped at this many times our runs, and then counts as having needed just so many
 OLD_OPTUNA = ("optuna-2", "optuna=2.10.1", "cmaes", "python=3.10")
 NEW_OPTUNA = ("optuna", "optuna")
@@ -59,7 +60,7 @@ def against_optuna(bench: Bench, scenario: Path) -> Iterator[Row]:
     """Medians of the runs that each search takes, over several of its own seeds."""
     results = [json.loads(bench.cbp("tune", scenario, f"--seed={seed}", "--json").run())
                for seed in range(1, TUNER_SEEDS + 1)]
-    met = sum(meets_goals(bench.binary, scenario, result["params"]) for result in results)
+    met = sum(meets_goals(bench.binary, scenario, result["params"], ANSWER_RUNS) for result in results)
     ours = statistics.median(result["runs"] for result in results)
     yield equal("answers that hold on fresh seeds", met, TUNER_SEEDS)
     yield Row("cbp-sim tune, until it stops", f"{ours:,.0f} runs")
