@@ -75,8 +75,7 @@ Status search(const ExploreArguments& arguments) {
                              .out = arguments.out};
     options.most_moves = arguments.most_moves.value_or(options.most_moves);
     options.most_bytes = arguments.megabytes.value_or(explore::default_megabytes) << 20;
-    const auto file = or_fail(
-        engine::ScenarioFile::open(arguments.start.empty() ? arguments.path : arguments.path + "#" + arguments.start));
+    const auto file = or_fail(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
     const auto compiled = or_fail(file->compile(nullptr, options.overrides, {.traces = false}));
     refuse_to_overwrite(arguments.out, compiled->sources);
 

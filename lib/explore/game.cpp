@@ -1,7 +1,5 @@
 #include "explore/game.hpp"
 
-#include <cmath>
-
 #include "base/limits.hpp"
 
 namespace cbp::explore {
@@ -11,14 +9,10 @@ using model::Expectation;
 using syntax::Expr;
 using MoveKind = model::Explore::Move::Kind;
 
-syntax::ExprPtr literal(Expr::Kind kind, double number) {
-    return std::make_shared<const Expr>(Expr{.kind = kind, .number = number});
-}
-
 // The script goes from a step to the next, so each is followed by one that never runs.
 Id add_step(model::Scenario& scenario, model::InputStep step) {
     scenario.input.push_back(std::move(step));
-    scenario.input.push_back({.when = literal(Expr::Kind::boolean, 0)});
+    scenario.input.push_back({.when = std::make_shared<const Expr>(Expr{.kind = Expr::Kind::boolean, .number = 0})});
     return static_cast<Id>(scenario.input.size() - 2);
 }
 
@@ -42,8 +36,6 @@ Game::Game(const engine::Compiled& written) : written(written) {
     std::erase_if(scenario.expectations, [](const Expectation& expectation) {
         return expectation.kind != Expectation::Kind::always && expectation.kind != Expectation::Kind::never;
     });
-    scenario.duration =
-        literal(Expr::Kind::number, std::floor(static_cast<double>(limits::ticks - 1) / written.program.rate));
 
     const model::Explore& explore = written.model.explore;
     talks = chooses = explore.moves.empty();
@@ -63,9 +55,9 @@ Game::Game(const engine::Compiled& written) : written(written) {
     passes.constant_fields = passes.own_tables = true;
     // All of this code has been compiled before, as part of `written`.
     Diagnostics diagnostics;
-    program =
-        compile::compile(scenario, {.traces = false, .coverage = true, .passes = passes}, written.sources, diagnostics)
-            .value();
+    program = compile::compile(scenario, {.traces = false, .coverage = true, .passes = passes, .ticks = limits::ticks},
+                               written.sources, diagnostics)
+                  .value();
     if (has_goal) goal = program.input[goal_step].when;
 }
 

@@ -144,6 +144,13 @@ class Explore(CliTest):
             """)
         self.assertEqual(result["unreached"], [])
 
+    def test_a_tick_that_only_delays_a_command_is_not_idle(self) -> None:
+        self.fault("""
+            machines: {m: {states: {a: {update: send Ping to self after 1s, transitions: [{after: 1s, to: b}]}, b: {}}}}
+            entities: {e: {vars: {n: 0}, machines: m, reactions: [{on: Ping, do: n += 1}]}}
+            expect: [{always: e.n < 60}]
+            """, "expectation")
+
     def test_a_pause_of_no_length_ends(self) -> None:
         self.sound("dialogues: {desk: {nodes: {a: {say: A, next: b}, b: {say: B}}}}"
                    + CAST.replace("DialogueController: {}", "DialogueController: {pause: 0}"))

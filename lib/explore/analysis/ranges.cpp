@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_set>
+#include <span>
 
 namespace cbp::explore {
 namespace {
@@ -26,7 +26,52 @@ bool is_monotonic(Op op) {
            op == Op::min || op == Op::max || op == Op::floor || op == Op::ceil || op == Op::round || op == Op::wait;
 }
 
+// A truth value carries no size.
+std::span<const Id> ingredients(const Flow::Node& node) {
+    return node.kind == Kind::operation && is_comparison(node.op) ? std::span<const Id>() : node.operands;
+}
+
+// The strongly connected components, by Kosaraju's two passes.
+std::vector<Id> find_loops(const std::vector<Flow::Node>& nodes) {
+    std::vector<std::vector<Id>> users(nodes.size());
+    std::vector<bool> seen(nodes.size());
+    std::vector<Id> finished;
+    std::vector<std::pair<Id, std::size_t>> path;
+    const auto visit = [&](Id node) {
+        if (!seen[node]) path.emplace_back(node, 0);
+        seen[node] = true;
+    };
+    for (Id root = 0; root < nodes.size(); ++root) {
+        for (visit(root); !path.empty();) {
+            const Id node = path.back().first;
+            const std::size_t next = path.back().second++;
+            if (const std::span<const Id> operands = ingredients(nodes[node]); next < operands.size()) {
+                users[operands[next]].push_back(node);
+                visit(operands[next]);
+            } else {
+                finished.push_back(node);
+                path.pop_back();
+            }
+        }
+    }
+
+    std::vector<Id> loops(nodes.size(), no_id);
+    for (std::vector<Id> pending; !finished.empty(); finished.pop_back()) {
+        for (pending.push_back(finished.back()); !pending.empty();) {
+            const Id node = pending.back();
+            pending.pop_back();
+            if (loops[node] != no_id) continue;
+            loops[node] = finished.back();
+            pending.insert(pending.end(), users[node].begin(), users[node].end());
+        }
+    }
+    return loops;
+}
+
 }  // namespace
+
+Ranges::Ranges(const Flow& flow)
+    : flow_(flow), known_(flow.nodes.size()), asked_(flow.nodes.size()), loops_(find_loops(flow.nodes)) {}
 
 // A node that is met again on the way to its own range has none.
 std::optional<Range> Ranges::find(Id node, unsigned depth) {
@@ -65,21 +110,6 @@ std::optional<Range> Ranges::calculate(const Flow::Node& node, unsigned depth) {
     return range && std::isfinite(magnitude(*range)) ? range : std::nullopt;
 }
 
-bool Ranges::is_made_from(Id value, Id source) const {
-    std::unordered_set<Id> seen{value};
-    for (std::vector<Id> pending{value}; !pending.empty();) {
-        const Id node = pending.back();
-        pending.pop_back();
-        if (node == source) return true;
-        // A truth value carries no size.
-        if (flow_.nodes[node].kind == Kind::operation && is_comparison(flow_.nodes[node].op)) continue;
-        for (const Id operand : flow_.nodes[node].operands) {
-            if (seen.insert(operand).second) pending.push_back(operand);
-        }
-    }
-    return false;
-}
-
 // Whether it has a huge operand, or can grow by a factor each time round a loop.
 bool Ranges::can_explode(Id node) {
     const Flow::Node& result = flow_.nodes[node];
@@ -88,7 +118,7 @@ bool Ranges::can_explode(Id node) {
     for (const Id operand : result.operands) {
         const std::optional<Range> range = of(operand);
         if (range && magnitude(*range) > largest_ordinary) return true;
-        if (!range && is_made_from(operand, node)) ++fed_back;
+        if (!range && feeds_back(operand, node)) ++fed_back;
         if (range && result.op == Op::multiply) shrinks |= magnitude(*range) <= 1;
         if (range && result.op == Op::divide) shrinks |= range->low >= 1 || range->high <= -1;
     }
@@ -116,7 +146,7 @@ bool Ranges::can_fault(Id node) {
     case Op::sum_of_squares:
     case Op::wait: return can_explode(node);
     case Op::format_single: return false;
-    case Op::format: return std::ranges::any_of(result.operands, [&](Id part) { return is_made_from(part, node); });
+    case Op::format: return std::ranges::any_of(result.operands, [&](Id part) { return feeds_back(part, node); });
     default: return true;
     }
 }

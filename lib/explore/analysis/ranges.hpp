@@ -15,7 +15,7 @@ struct Range {
 
 class Ranges {
 public:
-    explicit Ranges(const Flow& flow) : flow_(flow), known_(flow.nodes.size()), asked_(flow.nodes.size()) {}
+    explicit Ranges(const Flow& flow);
 
     // Nothing if the node has no bounds that can be worked out.
     std::optional<Range> of(Id node) { return find(node, 0); }
@@ -27,13 +27,14 @@ public:
 private:
     std::optional<Range> find(Id node, unsigned depth);
     std::optional<Range> calculate(const Flow::Node& node, unsigned depth);
-    bool is_made_from(Id value, Id source) const;
+    bool feeds_back(Id operand, Id result) const { return loops_[operand] == loops_[result]; }
     bool can_explode(Id node);
     bool is_never_negative(Id node);
 
     const Flow& flow_;
     std::vector<std::optional<Range>> known_;
     std::vector<bool> asked_;
+    std::vector<Id> loops_;  // the same for values that are made from each other
 };
 
 }  // namespace cbp::explore

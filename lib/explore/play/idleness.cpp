@@ -56,6 +56,9 @@ bool Idleness::take_readings() {
             readings_.push_back(column->form == Form::small ? table.smalls(column->index)[row]
                                                             : table.words(column->index)[row]);
     }
+    readings_.push_back(std::ranges::count_if(state_.worlds[0].delayed, [&](const store::DelayedMessage& delayed) {
+        return relevance_.commands[delayed.message.command];
+    }));
     for (std::size_t clock = 0; clock < times_.size(); ++clock) {
         const double now = state_.world_number(0, relevance_.clocks[clock].column);
         paces_[clock] = now - std::exchange(times_[clock], now);

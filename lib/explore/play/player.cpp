@@ -99,9 +99,12 @@ void Player::find_moves() {
     const bool is_playing = context_.world_table().is_playing(only_world);
     if (is_playing && state != TalkState::free && state != TalkState::choosing_reply) return;
 
-    // A change of scene comes before the input of the next tick, and may take the other party away.
-    if (talker.part != nullptr && is_playing &&
-        context_.state.world_small(only_world, program_.world.wanted_scene) == 0) {
+    // A change of scene or a pause comes before the talks of the next tick, and may take the other party away.
+    const program::WorldColumns& columns = program_.world;
+    const bool is_settled = is_playing && context_.number(only_world, columns.paused) == 0 &&
+                            context_.state.world_small(only_world, columns.wanted_scene) == 0 &&
+                            context_.state.world_small(only_world, columns.wanted_overlay) == 0;
+    if (talker.part != nullptr && is_settled) {
         if (state == TalkState::free && game_.talks) add_talks();
         if (state == TalkState::choosing_reply && game_.chooses) add_choices(talker);
     }
