@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "commands.hpp"
 #include "console.hpp"
 #include "scenario_options.hpp"
@@ -8,6 +10,7 @@
 #include "trace/spool.hpp"
 #include "verify/case.hpp"
 #include "verify/suite/discovery.hpp"
+#include "view/run_report.hpp"
 
 namespace cbp::app {
 namespace {
@@ -20,7 +23,7 @@ struct DiffArguments {
     Sides<std::vector<std::string>> settings;
     std::vector<std::string> entities, ignored_entities, kinds, ignored_kinds;
     std::optional<std::uint64_t> tolerance, context, from, seed;
-    std::string test;
+    std::string test, report;
     bool quiet = false;
     bool json = false;
     ScenarioOptions scenario;
@@ -39,7 +42,11 @@ public:
     trace::diff::Run run() const {
         return compiled_ ? trace::diff::Run{&spool_, &compiled_->sources} : trace::diff::Run{};
     }
-    bool stopped() const { return stopped_; }
+    bool stopped() const { return result_.fault.has_value(); }
+    view::Compared compared(const DiffArguments& arguments) const {
+        const view::Replay replay{&result_, arguments.test, arguments.scenario.tuning()};
+        return {[this] { return read(); }, compiled_ ? std::optional(replay) : std::nullopt};
+    }
 
 private:
     void play(const DiffArguments& arguments, Side side) {
@@ -48,23 +55,23 @@ private:
         options.settings.insert(options.settings.end(), own.begin(), own.end());
         const auto file = or_fail(engine::ScenarioFile::open(name_));
         const model::Test* test = test_named(*file, arguments.test);
-        compiled_ = or_fail(file->compile(test, options.overrides(), {.passes = options.passes()}));
+        compiled_ = or_fail(file->compile(test, options.overrides(),
+                                          {.coverage = !arguments.report.empty(), .passes = options.passes()}));
 
         std::optional<std::uint64_t> seed = arguments.seed;
         if (!seed && test != nullptr && !test->seeds.empty()) seed = test->seeds.front();
         engine::Run run(compiled_, {seed, options.tuning(), &spool_});
-        verify::Result result = verify::result_of(run, compiled_, false);
-        result.failures.clear();  // the question here is only whether the traces differ
-        result.command = verify::run_command(name_, arguments.test, seed, options.overrides());
-        print_error(verify::render_problems(result, errors_take_colour()));
-        stopped_ = result.fault.has_value();
+        result_ = verify::result_of(run, compiled_, false);
+        result_.failures.clear();  // the question here is only whether the traces differ
+        result_.command = verify::run_command(name_, arguments.test, seed, options.overrides());
+        print_error(verify::render_problems(result_, errors_take_colour()));
         if (!own.empty()) name_ += fmt::format(" ({})", fmt::join(own, ", "));
     }
 
     std::string name_;
     std::shared_ptr<const engine::Compiled> compiled_;
     trace::Spool spool_;
-    bool stopped_ = false;
+    verify::Result result_;
 };
 
 void check_usage(const DiffArguments& arguments) {
@@ -73,9 +80,13 @@ void check_usage(const DiffArguments& arguments) {
     const bool sets_up_runs = arguments.seed || !arguments.test.empty() || !arguments.scenario.settings.empty();
     if (sets_up_runs && !arguments.is_scenario(Side::left) && !arguments.is_scenario(Side::right))
         throw UsageError("--seed, --test and --set need a scenario, and both of these are traces");
+    std::error_code unreadable;  // which the reader reports
     for (const Side side : trace::diff::both_sides) {
         if (!arguments.settings[side].empty() && !arguments.is_scenario(side))
             throw UsageError(fmt::format("{} is a trace, so it has no params to set", arguments.paths[side]));
+        if (!arguments.report.empty() &&
+            (arguments.paths[side] == "-" || std::filesystem::is_other(arguments.paths[side], unreadable)))
+            throw UsageError("--report reads each trace more than once, so it needs files and not pipes");
     }
 }
 
@@ -107,6 +118,9 @@ Status diff(const DiffArguments& arguments) {
         print(trace::diff::render_text(result, runs, output_takes_colour()));
     if (result.events == Sides<std::uint64_t>{} && !(options.entities.empty() && options.kinds.empty()))
         print_error("warning: no event passes the filters\n");
+    if (!arguments.report.empty())
+        write_whole_file(arguments.report,
+                         view::diff_report({left.compared(arguments), right.compared(arguments)}, options));
     return left.stopped() || right.stopped() ? Status::stopped : result.matches() ? Status::passed : Status::failed;
 }
 
@@ -131,6 +145,7 @@ void add_diff(CommandLine& line) {
                   "Let events be this many ticks apart, and entities act in any order");
     command.count("--context", arguments->context, 0, most_context,
                   "Events to show around the difference (default: 3)");
+    command.text("--report", "PATH", arguments->report, "Write a page that shows both, as one HTML file");
     command.flag("--quiet", arguments->quiet, "Give only the exit status");
     command.flag("--json", arguments->json, "Print the comparison as JSON");
     command.count("--seed", arguments->seed, 0, ~std::uint64_t{0}, "Run scenarios with this seed");

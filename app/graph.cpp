@@ -12,7 +12,7 @@ namespace cbp::app {
 namespace {
 
 struct GraphArguments {
-    std::string path, format, test;
+    std::string path, start, format, test;
     std::string out = "-";
     std::vector<std::string> only;
     bool coverage = false;
@@ -73,7 +73,7 @@ std::string draw(const std::vector<view::Diagram>& diagrams, const std::string& 
 }
 
 Status graph(const GraphArguments& arguments) {
-    const auto file = or_fail(engine::ScenarioFile::open(arguments.path));
+    const auto file = or_fail(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
     const auto compiled = or_fail(file->compile(test_named(*file, arguments.test), arguments.scenario.overrides()));
     std::vector<view::Diagram> diagrams = view::diagrams_of(
         compiled->model, compiled->sources, arguments.coverage ? count_coverage(*file, arguments) : view::Counts{});
@@ -88,7 +88,8 @@ void add_graph(CommandLine& line) {
     const auto arguments = std::make_shared<GraphArguments>();
     Command command = line.add("graph", "Draw a scenario's machines, scenes and dialogues",
                                [arguments] { return graph(*arguments); });
-    command.text("file", "FILE", arguments->path, "The scenario").required();
+    command.text("file", "FILE", arguments->path, "The scenario, or a Yarn file").required();
+    command.text("--start", "NODE", arguments->start, "Of a Yarn file: the node to start at");
     command.text("--format", "FORMAT", arguments->format, "Default: by the extension of --out, or else mermaid")
         .one_of({"mermaid", "dot", "svg"});
     command.text("--out", "PATH", arguments->out, "Write it here, not to standard output");

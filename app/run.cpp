@@ -53,14 +53,14 @@ std::vector<std::uint64_t> seeds_of(const RunArguments& arguments, const model::
 }
 
 void play(verify::Trial& trial, const std::shared_ptr<const engine::Compiled>& compiled, const model::Test* test,
-          const RunArguments& arguments, Stops& stops) try {
-    const std::string snapshot = arguments.resume.empty() ? "" : read_snapshot(arguments.resume);
+          const RunArguments& arguments, Stops& stops, std::optional<std::string>& snapshot) try {
+    if (!arguments.resume.empty()) snapshot = read_snapshot(arguments.resume);
     std::optional<trace::Writer> writer;
     if (!arguments.trace_path().empty()) writer.emplace(arguments.trace_path());
     verify::CaseOptions options{.run = {.tuning = arguments.scenario.tuning(), .sink = writer ? &*writer : nullptr},
                                 .with_hash = arguments.json,
                                 .colour = errors_take_colour() && !arguments.json};
-    if (!arguments.resume.empty()) options.snapshot = snapshot;
+    options.snapshot = snapshot;
     stops.attach(options);
     trial.run(compiled, seeds_of(arguments, test), options);
     if (writer) writer->finish();
@@ -85,7 +85,8 @@ Status run(const RunArguments& arguments) {
         {.traces = traces, .coverage = reports, .explains = explains, .passes = arguments.scenario.passes()}));
 
     Stops stops(arguments.stops, compiled->program.rate);
-    play(trial, compiled, test, arguments, stops);
+    std::optional<std::string> snapshot;
+    play(trial, compiled, test, arguments, stops, snapshot);
     if (arguments.update) {
         std::vector<verify::Result*> results;
         for (verify::Result& result : trial.results) results.push_back(&result);
@@ -104,7 +105,7 @@ Status run(const RunArguments& arguments) {
     print_error(verify::render_problems(trial, errors_take_colour()));
     if (reports)
         write_whole_file(arguments.report,
-                         view::run_report({&trial.worst(), arguments.test, arguments.scenario.tuning()}));
+                         view::run_report({&trial.worst(), arguments.test, arguments.scenario.tuning(), snapshot}));
     if (!stops.objection().empty()) {
         if (trial.status() != Status::stopped) throw UsageError(stops.objection());
         print_error(stops.objection() + "\n");

@@ -53,6 +53,7 @@ void StudyOptions::declare(Command& command, const std::string& out_help) {
     command.text("--test", "NAME", test, "Study it as one of its `tests` changes it");
     command.text("--out", "PATH", out, out_help);
     command.text("--journal", "PATH", journal, "Record every run here, and go on from what is already there");
+    command.text("--report", "PATH", report, "Write a page that shows the results, as one HTML file");
     command.flag("--json", json, "Print the result as JSON");
     command.flag("--no-mpi", no_mpi, "Work alone, even under mpirun or srun");
     scenario.declare(command);

@@ -1,17 +1,19 @@
 // What `sweep` and `tune` have in common.
 #pragma once
 
+#include "base/whole_file.hpp"
 #include "console.hpp"
 #include "scenario_options.hpp"
 #include "study/render.hpp"
 #include "study/runner.hpp"
+#include "view/study_report.hpp"
 
 namespace cbp::app {
 
 struct StudyOptions {
     using Study = std::function<Status(const study::Subject&, study::Resources)>;
 
-    std::string path, test, journal, out;
+    std::string path, test, journal, out, report;
     bool json = false;
     bool no_mpi = false;
     ScenarioOptions scenario;
@@ -25,6 +27,7 @@ struct StudyOptions {
     Status tell(const Result& result) const {
         print_error(study::render_incidents(result.incidents, errors_take_colour()));
         if (out != "-") print(json ? study::render_json(result) + "\n" : study::render_text(result));
+        if (!report.empty()) write_whole_file(report, view::study_report(result));
         return result.status;
     }
 };

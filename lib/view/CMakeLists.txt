@@ -11,5 +11,7 @@ foreach(path ${shared} ${own})
 endforeach()
 file(CONFIGURE OUTPUT assets.inc CONTENT "@assets@" @ONLY)
 
-cbp_library(view PUBLIC cbp_verify PRIVATE $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
+cbp_library(view
+    PUBLIC cbp_study cbp_verify
+    PRIVATE $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
 target_include_directories(cbp_view PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

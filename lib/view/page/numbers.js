@@ -1,11 +1,11 @@
 /**
- * To five digits, or to the unit if that is finer.
+ * To so many digits, or to the unit if that is finer.
  * @param {number | null} value
  */
-export function brief(value) {
+export function brief(value, digits = 5) {
   if (value === null || !Number.isFinite(value)) return "–";
   const size = Math.abs(value);
-  return String(size >= 1e5 && size < 1e12 ? Math.round(value) : Number(value.toPrecision(5)));
+  return String(size >= 10 ** digits && size < 1e12 ? Math.round(value) : Number(value.toPrecision(digits)));
 }
 
 /**

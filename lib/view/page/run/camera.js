@@ -58,7 +58,7 @@ function lightOn([a, b, c], aspect) {
  * @param {number} light
  */
 const shaded = (colour, light) =>
-  `rgb(${[1, 3, 5].map((at) => Math.round(parseInt(colour.slice(at, at + 2), 16) * (0.45 + 0.55 * light)))})`;
+  `rgb(${[1, 3, 5].map((at) => Math.round(parseInt(colour.slice(at, at + 2), 16) * (0.6 + 0.4 * light)))})`;
 
 /** @param {Session} session */
 export function startCamera(session) {
@@ -80,7 +80,9 @@ export function startCamera(session) {
           if (run.scenario) addFaces(run.scenario.meshes[mesh], matrix, colour, faces);
         }
       }
-      const { pen, width, height } = freshPen(byId("camera-canvas", HTMLCanvasElement));
+      const canvas = byId("camera-canvas", HTMLCanvasElement);
+      canvas.ariaLabel = `The camera's view, of ${faces.length} triangles`;
+      const { pen, width, height } = freshPen(canvas);
       const aspect = run.world.find("draw", "aspect")?.at(tick) ?? width / height;
       const halfHeight = Math.min(height - 16, (width - 16) / aspect) / 2;
       const halfWidth = halfHeight * aspect;

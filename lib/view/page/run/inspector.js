@@ -15,7 +15,7 @@ const mostRows = 300;
  * @returns {string}
  */
 function textOf(value) {
-  if (Array.isArray(value)) return `(${value.map(brief).join(", ")})`;
+  if (Array.isArray(value)) return `(${value.map((part) => brief(part)).join(", ")})`;
   if (typeof value === "number") return brief(value);
   const vec = /^\((\S+), (\S+), (\S+)\)$/.exec(String(value))?.slice(1).map(Number);
   return vec?.every(Number.isFinite) ? textOf(vec) : String(value ?? "–");

@@ -49,12 +49,12 @@ function fittingDiagram({ run, entity, tick }) {
  */
 function latestTransition(diagram, { run, entity, tick }) {
   const changes = entity.find("machine", diagram.name);
-  const when = changes?.ticks[changes.placeAt(tick)] ?? -1;
-  /** @param {number} end */
-  const eventsBefore = (end) => countWhile(run.events, (event) => event.tick < end);
-  return run.events
-    .slice(eventsBefore(when), eventsBefore(when + 1))
-    .findLast((event) => event.line.startsWith(`${entity.name} state ${diagram.name} `))?.place;
+  const since = changes?.ticks[changes.placeAt(tick)] ?? Infinity;
+  const start = `${entity.name} state ${diagram.name} `;
+  for (let at = countWhile(run.events, (event) => event.tick <= tick) - 1; run.events[at]?.tick >= since; at--) {
+    if (run.events[at].line.startsWith(start)) return run.events[at].place;
+  }
+  return undefined;
 }
 
 /**

@@ -26,7 +26,7 @@ function leadingEntity({ run, comparison }) {
   const words = `${run.verdict?.problems[0]?.message ?? ""} ${diverging?.[0]?.[1] ?? ""}`.split(/[\s.,:()`]+/);
   const named = words.find((word) => word !== "world" && run.named.has(word));
   /** @param {Entity} entity */
-  const changes = (entity) => entity.mainMachine?.ticks.length ?? 0;
+  const changes = (entity) => entity.mainMachine?.ticks.length ?? Number(entity.position.ticks.length > 1);
   return named ?? run.entities.reduce((most, entity) => (changes(entity) > changes(most) ? entity : most)).name;
 }
 

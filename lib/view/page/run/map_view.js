@@ -13,7 +13,7 @@ const border = 26; // pixels
 const leastSize = 4; // world units
 
 /**
- * The range of each axis. What comes later, such as a shot that flies off, counts only where it first appears.
+ * The range of each axis. What is spawned, such as a shot that flies off, counts only where it first appears.
  * @param {Run[]} runs
  */
 export function boundsOf(runs) {
@@ -26,8 +26,8 @@ export function boundsOf(runs) {
             [rows[0].length - 0.5, 0, rows.length - 0.5],
           ],
     ),
-    ...run.entities.flatMap(({ position }) =>
-      position.values.slice(0, position.ticks[0] > run.first ? 1 : undefined).filter(Boolean),
+    ...run.entities.flatMap(({ name, position }) =>
+      position.values.slice(0, name.includes("#") && position.ticks[0] > run.first ? 1 : undefined).filter(Boolean),
     ),
   ]);
   return [0, 1, 2].map((axis) => (points.length > 0 ? rangeOf(points.map((point) => point[axis])) : [0, 0]));

@@ -75,7 +75,8 @@ export class Session {
   /** @param {Partial<Session>} changes */
   change(changes = {}) {
     Object.assign(this, changes);
-    this.#frame ||= requestAnimationFrame(() => {
+    if (this.#frame) return;
+    this.#frame = requestAnimationFrame(() => {
       this.#frame = 0;
       this.paint();
     });
