@@ -11,6 +11,7 @@ void add_explore(CommandLine& line);
 void add_sweep(CommandLine& line);
 void add_tune(CommandLine& line);
 void add_graph(CommandLine& line);
+void add_play(CommandLine& line);
 void add_test(CommandLine& line);
 void add_diff(CommandLine& line);
 void add_init(CommandLine& line);

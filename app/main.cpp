@@ -19,6 +19,7 @@ Status run_command(int argc, char** argv) {
     add_sweep(line);
     add_tune(line);
     add_graph(line);
+    add_play(line);
     add_test(line);
     add_diff(line);
     add_init(line);

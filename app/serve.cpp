@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "console.hpp"
 #include "server/server.hpp"
+#include "view/live.hpp"
 
 namespace cbp::app {
 namespace {
@@ -24,6 +25,7 @@ server::Options options_of(const ServeArguments& arguments) {
     options.most_entities = arguments.entities.value_or(options.most_entities);
     options.retained_events = arguments.events.value_or(options.retained_events);
     if (arguments.budget) options.budget = std::chrono::milliseconds(*arguments.budget);
+    options.pages.push_back({"/", "text/html; charset=utf-8", view::live_page()});
     return options;
 }
 

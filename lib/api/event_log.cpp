@@ -15,7 +15,9 @@ namespace api {
 void EventLog::take(const trace::Event& event) {
     ++last_id_;
     bytes_ += event.line.size();
-    lines_.push_back({event.tick, std::string(event.line)});
+    // A run's own ids start again after a restore.
+    const std::uint64_t cause = event.cause == 0 ? 0 : last_id_ - (event.id - event.cause);
+    lines_.push_back({event.tick, std::string(event.line), event.rule, cause});
     while (lines_.size() > most_ || bytes_ / limits::bytes_per_retained_event > most_) {
         bytes_ -= lines_.front().text.size();
         lines_.pop_front();
@@ -32,6 +34,14 @@ std::vector<Event> EventLog::after(std::uint64_t id, std::size_t most) const {
             {id + 1, line.tick, std::string(parts.subject()), std::string(parts.kind()), std::string(parts.detail())});
     }
     return events;
+}
+
+void EventLog::replay(std::uint64_t after, trace::Sink& sink) const {
+    const std::uint64_t dropped = last_id_ - lines_.size();
+    for (std::uint64_t id = std::max(after, dropped); id < last_id_; ++id) {
+        const Line& line = lines_[id - dropped];
+        sink.take({line.tick, line.text, line.rule, id + 1, line.cause});
+    }
 }
 
 }  // namespace api

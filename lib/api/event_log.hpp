@@ -14,12 +14,16 @@ public:
 
     void take(const trace::Event& event) override;
     std::vector<Event> after(std::uint64_t id, std::size_t most) const;
+    // Gives the same events to a sink, with their rules and causes.
+    void replay(std::uint64_t after, trace::Sink& sink) const;
     std::uint64_t last_id() const { return last_id_; }
 
 private:
     struct Line {
         std::uint64_t tick = 0;
         std::string text;
+        Span rule;
+        std::uint64_t cause = 0;
     };
 
     std::size_t most_;

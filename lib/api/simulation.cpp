@@ -89,6 +89,8 @@ void Session::prepare() {
     if (state().texts.needs_sweep()) state().sweep_texts();
 }
 
+Session& session_of(const Simulation& simulation) { return *simulation.session_; }
+
 }  // namespace api
 
 Simulation::Simulation(const Scenario& scenario, const SimulationOptions& options)

@@ -3,6 +3,7 @@
 
 #include "server/limits.hpp"
 #include "server/routes.hpp"
+#include "view/live.hpp"
 
 namespace cbp::server {
 namespace {
@@ -12,6 +13,14 @@ Response events(const Ask& ask) {
     add_events(json, ask.simulation(), ask.parameters.value("after", std::uint64_t{0}),
                ask.parameters.value("limit", SIZE_MAX));
     return reply(json);
+}
+
+Response moment(const Ask& ask) {
+    std::optional<std::uint64_t> after;
+    if (ask.parameters.contains("after")) after = ask.parameters["after"].get<std::uint64_t>();
+    return {200, "application/json",
+            view::live_moment(ask.simulation(), after, text_of(state_of(*ask.instance)),
+                              text_of(dialogue_of(ask.simulation())))};
 }
 
 // The lock is never held while sending, so a client that does not read holds up nobody.
@@ -107,6 +116,14 @@ std::vector<Route> history_routes() {
          "",
          "text/event-stream",
          follow,
+         200,
+         {"after"}},
+        {"GET",
+         "/simulations/{id}/view",
+         "What the live viewer shows; its form may change",
+         "",
+         "application/json",
+         moment,
          200,
          {"after"}},
         {"POST", "/simulations/{id}/snapshots", "Keep where it stands", "", "Snapshot", take_snapshot, 201},

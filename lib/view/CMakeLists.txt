@@ -1,3 +1,4 @@
+find_package(nlohmann_json REQUIRED)
 find_package(utf8cpp REQUIRED)
 
 # The page's sources become string literals, so building needs no tool for them.
@@ -12,6 +13,6 @@ endforeach()
 file(CONFIGURE OUTPUT assets.inc CONTENT "@assets@" @ONLY)
 
 cbp_library(view
-    PUBLIC cbp_study cbp_verify
-    PRIVATE $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
+    PUBLIC cbp_api cbp_study cbp_verify
+    PRIVATE nlohmann_json::nlohmann_json $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
 target_include_directories(cbp_view PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -7,15 +7,11 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "verify/quoting.hpp"
 
 namespace cbp::view::json {
 
-inline std::string text(std::string_view words) {
-    std::string json;
-    append_quoted(json, words);
-    return json;
-}
-
+inline constexpr auto text = verify::json_text;
 inline std::string number(double value) { return std::isfinite(value) ? number_text(value) : "null"; }
 inline std::string boolean(bool value) { return value ? "true" : "false"; }
 

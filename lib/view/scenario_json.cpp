@@ -99,11 +99,19 @@ std::string replies_json(const std::vector<model::Dialogue>& dialogues, Allowanc
     std::string object = "{";
     for (const model::Dialogue& dialogue : dialogues) {
         std::string members = "{";
+        const auto add = [&](const std::string& node, const std::string& reply, const syntax::ExprPtr& line) {
+            if (!line || line->kind != syntax::Expr::Kind::text) return;
+            const std::string key = fmt::format("{}.{} {}", dialogue.name.text, node, reply);
+            json::append(members, json::text(key) + ":" + json::text(line->name.text));
+        };
+        for (std::size_t at = 1; at < dialogue.steps.size(); ++at) {
+            const model::Step& chosen = dialogue.steps[at - 1];
+            if (chosen.kind == model::Step::Kind::reply) add(chosen.node, chosen.reply, dialogue.steps[at].value);
+        }
         for (const model::Node& node : dialogue.nodes) {
             for (const model::Reply& reply : node.replies) {
-                if (reply.lines.empty() || reply.lines[0].text->kind != syntax::Expr::Kind::text) continue;
-                const std::string key = fmt::format("{}.{} {}", dialogue.name.text, node.name.text, reply.id.text);
-                json::append(members, json::text(key) + ":" + json::text(reply.lines[0].text->name.text));
+                if (dialogue.steps.empty() && !reply.lines.empty())
+                    add(node.name.text, reply.id.text, reply.lines[0].text);
             }
         }
         if (members.size() > 1 &&

@@ -1,9 +1,12 @@
 """The reports and the live viewer in headless Chromium. No page may log anything, or ask for anything outside."""
+import textwrap
+
 from selenium.webdriver.common.keys import Keys
 
 from browser import Browser
 from harness import ROOT, CliTest
 from samples import AWKWARD, AWKWARD_TALK, DOOR
+from serving import ServerTest
 
 SCENARIOS = ROOT / "scenarios"
 PICTURE = "return document.querySelector(arguments[0]).toDataURL()"
@@ -157,7 +160,8 @@ class StudyReport(PageTest):
 
     def test_a_sweep_of_two_params(self):
         self.write("coin.yaml", self.COIN)
-        self.report("sweep", "coin.yaml", "--seeds", "1..300", "--over", "bias=0..1:0.5", "--over", "prize=1,10", status=1)
+        self.report("sweep", "coin.yaml", "--seeds", "1..300", "--over", "bias=0..1:0.5", "--over", "prize=1,10",
+                    status=1)
         self.assertEqual(browser.texts("#overview h2"), ["mean won", "mean won", "Which params matter"])
         self.assertEqual(len(browser.texts("#overview circle.dot")), 3)
         self.assertEqual(browser.texts("#overview td:first-child"), ["bias", "prize"])
@@ -179,3 +183,46 @@ class StudyReport(PageTest):
         self.report("sweep", self.write("talk.yaml", AWKWARD_TALK), "--seeds", "1..2")
         self.assertEqual(browser.texts("#bold"), [])
         self.assertEqual(browser.texts("#title, #point td bdi"), [AWKWARD] * 2)
+
+
+class LiveViewer(ServerTest, PageTest):
+    def watch(self, simulation, query=""):
+        self.home = self.url
+        browser.open(f"{self.url}/?simulation={simulation.rpartition('/')[2]}{query}")
+        browser.wait_for(lambda: browser.find("#live").is_displayed())
+
+    def tearDown(self):
+        browser.open("about:blank")  # before the server goes
+        super().tearDown()
+
+    def test_it_follows_what_another_client_does(self):
+        self.serve()
+        simulation = self.create(text=textwrap.dedent(DOOR))
+        self.watch(simulation)
+        self.assertEqual((self.tick(), self.lit()), (0, ["shut"]))
+        self.ask("POST", f"{simulation}/step", {"ticks": 70})
+        browser.wait_for(lambda: (self.tick(), self.lit()) == (70, ["open"]))
+        self.assertIn("{on: Knock, to: open}", browser.text("#lines .chosen"))
+        browser.type("#scrubber", Keys.HOME)
+        self.assertEqual(self.lit(), ["shut"])
+
+    def test_keys_and_choices_go_back(self):
+        self.serve()
+        simulation = self.create(file="conversation.yaml", script=False)
+        self.watch(simulation)
+        browser.type("#keypad", " ")
+        browser.wait_for(lambda: browser.texts("#talk .speaker p") == ["Boots that muddy have come a long way."])
+        self.ask("POST", f"{simulation}/step", {"until": "hero.DialogueController.state == 'CHOOSING_REPLY'"})
+        browser.wait_for(lambda: browser.texts("#choices button")[1:] == ["I was only passing."])
+        browser.click("#choices button:last-child")
+        browser.wait_for(lambda: browser.texts("#talk .player p") == ["I was only passing."])
+        browser.click("#live-run")
+        browser.wait_for(lambda: self.ask("GET", simulation)["speed"] == 1)
+
+    def test_the_lobby_starts_one_with_the_token(self):
+        self.serve("--token", "sesame")
+        self.home = self.url
+        browser.open(f"{self.url}/?token=sesame")
+        browser.wait_for(lambda: browser.text("#simulations") == "None yet.")
+        browser.find("#file").send_keys("stealth.yaml", Keys.ENTER)
+        browser.wait_for(lambda: browser.text("#title") == "stealth")

@@ -74,6 +74,11 @@ class ReportData(CliTest):
         self.assertEqual(sum(tick == 777 for tick, *_ in recording["events"]), 400)
         self.assertEqual(sum(line.startswith("cow#1 ") for _, line, *_ in recording["events"]), 1202)
 
+    def test_the_replies_of_yarn_are_known_by_their_text(self):
+        path = self.write("story.yarn", "title: Start\n---\nWell?\n-> Hello\n-> Bye\n===\n")
+        data = self.data("run", self.write("story.yaml", f"duration: 5s\ndialogues: {{story: {{yarn: {path.name}}}}}"))
+        self.assertEqual(data["runs"][0]["scenario"]["replies"], {"story.Start 1": "Hello", "story.Start 2": "Bye"})
+
     def test_the_limit_on_entities(self):
         for count, losses in ((5000, []), (5001, ["Only the first 5000 entities are shown."])):
             path = self.write("many.yaml", f"duration: 1 tick\nentities: {{rock: {{count: {count}}}}}")

@@ -87,6 +87,7 @@ class Serve(ServerTest):
         self.check_snapshots(yard)
         self.ask("DELETE", yard, status=204)
         self.ask("GET", yard, status=404)
+        self.assertIn(b'"recording"', self.ask("GET", f"{self.create(text='duration: 1s')}/view"))
         self.assertEqual(self.used, {(method, path) for path, item in self.openapi["paths"].items() for method in item})
         self.assertIn(f"POST {yard}/step 200", self.log.read_text())
 

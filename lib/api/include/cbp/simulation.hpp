@@ -15,7 +15,9 @@ namespace cbp {
 
 namespace api {
 class Session;
-}
+// For the layers of cbp-sim itself.
+Session& session_of(const Simulation& simulation);
+}  // namespace api
 
 struct SimulationOptions {
     std::optional<std::uint64_t> seed;  // by default the scenario's
@@ -192,6 +194,7 @@ public:
     std::string replay_scenario() const;
 
 private:
+    friend api::Session& api::session_of(const Simulation& simulation);
     explicit Simulation(std::unique_ptr<api::Session> session);
 
     std::unique_ptr<api::Session> session_;

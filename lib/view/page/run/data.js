@@ -6,7 +6,23 @@
  * @property {number} focus The tick to open on.
  * @property {RunData[]} runs Of two, the first is the old or expected one.
  * @property {Comparison | null} comparison
- * @property {string} [live] The address of a simulation to follow.
+ */
+
+/**
+ * What a server says of a simulation. The live page has no data of its own.
+ * @typedef {object} Moment
+ * @property {string} title
+ * @property {Recording} recording
+ * @property {Scenario | null} scenario Only the first has it.
+ * @property {{replies: {id: string, text: string, enabled: boolean}[]} | null} dialogue
+ * @property {object} state
+ * @property {number} state.id
+ * @property {number} state.tick
+ * @property {number} state.speed
+ * @property {number} state.last_event
+ * @property {"running" | "ended" | "faulted"} state.status
+ * @property {{message: string} | null} state.fault
+ * @property {{message: string}[]} state.failures
  */
 
 /**

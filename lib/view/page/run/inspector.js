@@ -54,9 +54,10 @@ export function startInspector(session) {
       const { entity } = session;
       if (select.value !== String(session.run.entities.indexOf(entity)))
         select.selectedIndex = session.run.entities.indexOf(entity);
-      const tracks = [...entity.machines, entity.position, ...entity.tracksOf("watch"), ...entity.tracksOf("value")];
+      const watches = entity.tracksOf("watch").filter((track) => !entity.find("value", track.name));
+      const tracks = [...entity.machines, entity.position, ...watches, ...entity.tracksOf("value")];
       rows = tracks
-        .filter((track) => track.ticks.length > 0)
+        .filter((track) => (track.topic === "machine" ? track.values.some(Boolean) : track.ticks.length > 0))
         .sort((a, b) => Number(b.ticks.length > 1) - Number(a.ticks.length > 1))
         .slice(0, mostRows)
         .map((track) => ({ track, cell: make("td") }));

@@ -71,19 +71,21 @@ export class TimeAxis {
  */
 function paintBars(pen, { run, entity, track, top, height }, axis) {
   const { ticks, values } = track;
+  const isLife = track === entity.life;
   let paintedTo = 0;
-  for (let place = Math.max(0, track.placeAt(axis.from)); place < ticks.length && ticks[place] <= axis.to; place++) {
-    const destroyed = entity.life.ticks[entity.life.placeAt(ticks[place]) + 1] ?? Infinity;
-    const left = Math.max(gutter, axis.xOf(ticks[place]));
-    const right = axis.xOf(Math.min(ticks[place + 1] ?? run.last + 1, destroyed, axis.to));
-    if (!values[place] || right < paintedTo || !entity.existsAt(ticks[place])) continue;
-    paintedTo = right + 0.5;
-    const isLife = track === entity.life;
-    pen.fillStyle = isLife ? themed("wall") : colourOf(markNumber(track, values[place]));
-    pen.fillRect(left, top + 2, Math.max(1, right - left - (right - left > 4 ? 1 : 0)), height - 4);
-    pen.fillStyle = inkOnPalette;
-    if (!isLife && right - left > 20)
-      fillFitted(pen, values[place], left + 4, top + height / 2 + 0.5, right - left - 7);
+  for (const [made, destroyed] of entity.lives) {
+    const [from, to] = [Math.max(made, axis.from), Math.min(destroyed, run.last + 1, axis.to)];
+    for (let place = Math.max(0, track.placeAt(from)); from < to && ticks[place] < to; place++) {
+      const left = axis.xOf(Math.max(ticks[place], from));
+      const right = axis.xOf(Math.min(ticks[place + 1] ?? to, to));
+      if (!values[place] || right < paintedTo) continue;
+      paintedTo = right + 0.5;
+      const width = right - left;
+      pen.fillStyle = isLife ? themed("wall") : colourOf(markNumber(track, values[place]));
+      pen.fillRect(left, top + 2, Math.max(1, width > 4 ? width - 1 : width), height - 4);
+      pen.fillStyle = inkOnPalette;
+      if (!isLife && width > 20) fillFitted(pen, values[place], left + 4, top + height / 2 + 0.5, width - 7);
+    }
   }
 }
 

@@ -11,8 +11,8 @@ function paintVerdict(session) {
   const { verdict, scenario, entities, last } = session.run;
   const compared = session.comparison?.tick === null ? ["good", "✓ Same"] : ["bad", "✗ Different"];
   const isDiff = session.comparison && (!verdict || verdict.status === "passed");
-  const [look, words] = isDiff ? compared : verdict ? chips[verdict.status] : ["", "● Live"];
-  Object.assign(byId("status"), { className: `chip ${look}`, textContent: words });
+  const [look, words] = isDiff ? compared : verdict ? chips[verdict.status] : [];
+  if (words) Object.assign(byId("status"), { className: `chip ${look}`, textContent: words });
   byId("facts").textContent = [
     verdict?.test && `test ${verdict.test}`,
     verdict && `seed ${verdict.seed}`,

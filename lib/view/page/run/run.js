@@ -113,6 +113,13 @@ export class Entity {
     return this.life.ticks.length === 0 || this.life.at(tick) === 1;
   }
 
+  /** The ticks on which it was made and destroyed. A scene may make it again. */
+  get lives() {
+    const { ticks, values } = this.life;
+    if (ticks.length === 0) return [[0, Infinity]];
+    return ticks.flatMap((tick, place) => (values[place] ? [[tick, ticks[place + 1] ?? Infinity]] : []));
+  }
+
   /**
    * The machine that changes most, which says most about it.
    * @returns {Track | undefined}
@@ -149,11 +156,13 @@ export class Run {
   }
 
   /**
-   * Adds a recording of a later moment, which has all that exists then.
+   * Adds a recording of a later moment.
    * @param {Recording} recording
+   * @param {boolean} isComplete Whether what it lacks has been destroyed.
    */
-  extend(recording) {
+  extend(recording, isComplete) {
     this.#take(recording, "update");
+    if (!isComplete) return;
     const present = new Set(recording.entities.map((entity) => entity.name));
     for (const entity of this.entities) if (!present.has(entity.name)) entity.life.update(recording.last, 0);
   }

@@ -67,7 +67,8 @@ function turnElement(session, turn) {
   const { tick, subject, kind, detail } = turn.event;
   if (kind === "talk") return make("h3", {}, `${subject} starts a talk on tick ${tick}`);
   if (kind === "offer") return offerElement(session, turn);
-  const name = session.run.named.get(subject)?.find("value", "Speaker.name")?.at(tick) || subject;
+  const name =
+    session.run.named.get(subject)?.find("value", "Speaker.name")?.at(Math.max(tick, session.run.first)) || subject;
   return make(
     "div",
     { className: `said ${turn.isPlayer ? "player" : "speaker"}`, onmousedown: () => session.showEvent(turn.event) },

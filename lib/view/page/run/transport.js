@@ -70,14 +70,15 @@ function startLink(session) {
   addEventListener("hashchange", follow);
   follow();
   copyOnClick(byId("link"), () => new URL(fragment(), location.href).href);
-  // A report that is made again and reloaded opens on its own first problem, unless the reader has moved.
+  // A report that is made again and reloaded opens on its own first problem, unless the reader has moved. A
+  // live page opens on the present.
   const opening = fragment();
   let timer = 0;
   session.paintWhen(
     () => [fragment()],
     () => {
       clearTimeout(timer);
-      if (location.hash || fragment() !== opening)
+      if (session.version === 0 && (location.hash || fragment() !== opening))
         timer = setTimeout(() => history.replaceState(null, "", fragment()), linkDelay);
     },
   );
