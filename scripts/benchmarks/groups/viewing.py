@@ -1,14 +1,17 @@
-"""The HTML report of a large run. Opening it needs the tests' packages: Chromium and Selenium."""
+"""The HTML report of a large run."""
+import shutil
 import sys
 from collections.abc import Iterator
 
-from ..bench import ROOT, WORKLOADS, Bench
+from ..bench import ROOT, WORKLOADS, Bench, Skipped
 from ..process import Command
 from ..table import Row, figure, timing
 
 
 def report(bench: Bench) -> Iterator[Row]:
     """the report of 1,000 entities over 10,000 ticks"""
+    if not shutil.which("chromedriver"):
+        raise Skipped("it needs Chromium and Selenium, which scripts/test installs")
     page = bench.scratch / "herd.html"
     run, reported = bench.measure(bench.simulate(WORKLOADS / "herd.yaml"),
                                   bench.simulate(WORKLOADS / "herd.yaml", "--report", str(page)))

@@ -166,13 +166,13 @@ export class MapPainter {
     }
   }
 
-  /** Those with a state come first, and a label that would cover another is left out. */
+  /** Those with a state come first, and a label that would cover one of them or another label is left out. */
   paintLabels() {
     const { pen, figures } = this;
     const others =
       figures.length > mostLabels ? [] : figures.toSorted((a, b) => Math.sign(b.mark + 1) - Math.sign(a.mark + 1));
     /** @type {{left: number, right: number, y: number}[]} */
-    const taken = [];
+    const taken = others.filter(({ state }) => state).map(({ x, y }) => ({ left: x - 8, right: x + 8, y }));
     pen.lineWidth = 3;
     pen.strokeStyle = themed("paper");
     for (const figure of new Set([...this.selected, ...others])) {
