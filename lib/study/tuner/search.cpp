@@ -80,7 +80,7 @@ std::vector<Estimate> Search::estimates(const Position& position) const {
 Position Search::minimise(const Loss& loss) {
     constexpr std::size_t scattered = 100, climbs = 4;
     constexpr double indifference = 0.3;
-    const auto scored = [&](Position position) { return std::pair(loss(outlook(position)), position); };
+    const auto scored = [&](const Position& position) { return std::pair(loss(outlook(position)), position); };
     std::vector<std::pair<double, Position>> starts{scored(best_), scored(space_.home())};
     for (const Position& position : tried_) starts.push_back(scored(position));
     for (const Position& position : space_.spread(scattered, dice_)) starts.push_back(scored(position));
@@ -93,7 +93,7 @@ Position Search::minimise(const Loss& loss) {
             for (std::size_t knob = 0; keeps_defaults && knob < space_.size(); ++knob) {
                 if (parent.second[knob] == space_.home()[knob]) moved[knob] = parent.second[knob];
             }
-            auto child = scored(std::move(moved));
+            auto child = scored(moved);
             radius = std::clamp(radius * (child.first < parent.first ? 1.5 : 0.92), 2e-4, 0.4);
             if (child.first < parent.first) parent = std::move(child);
         }
