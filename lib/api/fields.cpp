@@ -1,5 +1,7 @@
 #include "api/fields.hpp"
 
+#include <fmt/format.h>
+
 #include "compile/plan/types.hpp"
 
 namespace cbp::api {
@@ -40,8 +42,8 @@ Fields::Fields(const compile::Compilation& opened, Id table) {
         const std::string& type = part.type->name.text;
         for (const auto& [name, variable] : part.fields) {
             if (name.starts_with('_')) continue;
-            std::vector<std::string> spellings{part.name() + "." + name};
-            if (!part.id.empty()) spellings.push_back(type + "." + name);
+            std::vector<std::string> spellings{fmt::format("{}.{}", part.name(), name)};
+            if (!part.id.empty()) spellings.push_back(fmt::format("{}.{}", type, name));
             if (compile::component_of_shorthand(name) == type && !plan.vars.contains(name)) spellings.push_back(name);
             add_variable(variable, part.present, spellings);
         }

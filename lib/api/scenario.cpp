@@ -56,6 +56,7 @@ const model::Test* test_named(const engine::ScenarioFile& file, const std::strin
     const model::Test* test = file.find_test(name);
     if (test != nullptr || name.empty()) return test;
     std::vector<std::string> known;
+    known.reserve(file.tests().size());
     for (const model::Test& one : file.tests()) known.push_back(one.name.text);
     throw not_found(fmt::format("{} has no test '{}'", file.path(), name), name, known);
 }
@@ -95,8 +96,10 @@ std::shared_ptr<const Loaded> load(const std::string& given, const LoadOptions& 
 
     compile::Options chosen{.traces = options.events, .ticks = options.ticks, .open = true};
     if (!options.optimise) chosen.passes = compile::Passes::none();
+    chosen.hosted.reserve(hosted.size());
     for (const Hosted& code : hosted) chosen.hosted.push_back(name_of(code));
     std::vector<model::Override> overrides;
+    overrides.reserve(options.params.size());
     for (const auto& [name, value] : options.params) overrides.push_back({name, value});
     auto compiled = or_throw(file->compile(test_named(*file, options.test), overrides, chosen));
     auto loaded = std::make_shared<Loaded>(std::move(compiled), options, std::move(hosted));
@@ -108,6 +111,7 @@ std::shared_ptr<const Loaded> load(const std::string& given, const LoadOptions& 
 
 Machine::Transition describe(const model::Transition& transition, const Sources& sources) {
     std::vector<std::string> words;
+    words.reserve(transition.on.size());
     for (const syntax::Name& command : transition.on) words.push_back((words.empty() ? "on " : "or ") + command.text);
     if (transition.after) words.push_back("after " + syntax::one_line(sources.text(transition.after->span)));
     if (transition.when) words.push_back("when " + syntax::to_text(*transition.when));
@@ -150,7 +154,7 @@ std::vector<std::string> Scenario::components() const {
 
 std::vector<std::string> Scenario::keys() const {
     std::vector<std::string> names;
-    for (const program::Key& key : loaded_->compiled->program.keys) names.push_back(key.name);
+    std::ranges::transform(loaded_->compiled->program.keys, std::back_inserter(names), &program::Key::name);
     std::ranges::sort(names);
     return names;
 }

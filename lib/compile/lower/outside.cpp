@@ -16,12 +16,14 @@ void Settings::widen(Lowering& at, const std::vector<const Variable*>& all) {
 
 std::vector<const Variable*> initial_variables(const PartPlan& part) {
     std::vector<const Variable*> all;
+    all.reserve(part.fields.size());
     for (const auto& [name, field] : part.fields) all.push_back(&field);
     return all;
 }
 
 std::vector<const Variable*> initial_variables(const Plan& plan) {
     std::vector<const Variable*> all;
+    all.reserve(plan.vars.size());
     for (const auto& [name, var] : plan.vars) all.push_back(&var);
     for (const PartPlan& part : plan.parts) {
         if (part.starts_present) std::ranges::copy(initial_variables(part), std::back_inserter(all));
