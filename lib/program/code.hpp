@@ -104,6 +104,7 @@ struct Query {
 
     // These are set by passes.
     bool cannot_fault = false;  // so candidates may be skipped, or come in any order
+    bool same_for_all = false;  // who asks matters only in that it is no candidate itself
     Id neighbourhood = no_id;   // the spatial index that serves it
     Id clearance = no_id;       // the first of four columns: where a lane last found nothing, and how far it looked
     Id stable_size = 0;         // the body's first instructions, which always keep the same candidates

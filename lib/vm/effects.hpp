@@ -43,6 +43,16 @@ struct Effects {
         list.push_back({identity.serial, identity.world, site, static_cast<Id>(words.size()), table.handle(row)});
     }
 
+    struct Mark {
+        std::size_t effects, words, faults;
+    };
+    Mark mark() const { return {list.size(), words.size(), faults}; }
+    void roll_back(Mark mark) {
+        list.resize(mark.effects);
+        words.resize(mark.words);
+        faults = mark.faults;
+    }
+
     void take_from(Effects& other) {
         const auto shift = static_cast<Id>(words.size());
         for (Effect effect : other.list) {

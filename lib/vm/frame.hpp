@@ -57,6 +57,13 @@ inline bool any_set(const MaskWord* mask, Id words) {
     return false;
 }
 
+// Of a mask that is not empty.
+inline Id first_set(const MaskWord* mask) {
+    Id word = 0;
+    while (mask[word] == 0) ++word;
+    return word * 64 + std::countr_zero(mask[word]);
+}
+
 inline void set_first(MaskWord* mask, Id lanes) {
     for (Id word = 0; word < lanes / 64; ++word) mask[word] = ~MaskWord{0};
     if (lanes % 64 != 0) mask[lanes / 64] = (MaskWord{1} << (lanes % 64)) - 1;

@@ -61,11 +61,11 @@ void Selection::run(const MaskWord* active) {
     if (counts && query_.kind != no_id && !in_.a && &in_ + 1 == Interpreter::end_of(frame_, in_)) {
         return each([&](Id lane) { count_members(lane); });
     }
+    if (query_.same_for_all && vm_.one_world_) answer_once(pending);
     if (query_.neighbourhood != no_id && !in_.a) widen_until_found(pending);
     if (query_.clearance != no_id && vm_.one_world_) {
-        const MaskWord* word = std::find_if(pending, pending + frame_.words, [](MaskWord bits) { return bits != 0; });
-        const auto first = static_cast<Id>((word - pending) * 64 + std::countr_zero(*word));
-        if (const Neighbourhood* near = neighbourhood(first)) return search_with_clearances(*near, pending);
+        if (const Neighbourhood* near = neighbourhood(first_set(pending)))
+            return search_with_clearances(*near, pending);
     }
     each([&](Id lane) {
         const Neighbourhood* near = in_.a ? neighbourhood(lane) : nullptr;
@@ -91,11 +91,46 @@ void Selection::make_room() {
     search_.pair_lanes.resize(search_.pairs.size());
 }
 
-void Selection::count_members(Id lane) {
+bool Selection::lanes_are_of_the_kind() const {
     const std::vector<Id>& kinds = frame_.table->shape().kinds;
-    const bool is_member = frame_.table->identity(frame_.row(lane)).life() == store::Life::alive &&
-                           std::ranges::find(kinds, query_.kind) != kinds.end();
+    return std::ranges::find(kinds, query_.kind) != kinds.end();
+}
+
+void Selection::count_members(Id lane) {
+    const bool is_member =
+        frame_.table->identity(frame_.row(lane)).life() == store::Life::alive && lanes_are_of_the_kind();
     counts_[lane] = to_word(static_cast<double>(members(lane).size() - (is_member ? 1 : 0)));
+}
+
+// One search with nobody left out serves every lane whose own absence would change nothing. The rest stay pending.
+void Selection::answer_once(MaskWord* pending) {
+    const bool are_members = lanes_are_of_the_kind();
+    // A sum without one of its terms rounds differently.
+    if (frame_.count == 1 || (are_members && query_.fold == Fold::sum)) return;
+    const Effects::Mark before = vm_.effects.mark();
+    const Id first = first_set(pending);
+    for (const Handle entity : members(first)) {
+        if (!is_settled(first)) pair(first, {entity});
+    }
+    flush();
+    const Word count = std::exchange(counts_[first], 0);
+    std::array<Word, 3> result{};
+    for (std::size_t part = 0; part + 1 < in_.outputs.size(); ++part)
+        result[part] = std::exchange(results_[part][first], 0);
+    if (vm_.effects.faults != before.faults && !vm_.effects.out_of_time) return vm_.effects.roll_back(before);
+
+    const Handle decisive = decisive_;
+    const bool subtracts = are_members && query_.fold == Fold::count;
+    if (subtracts) {
+        for_each_lane(pending, frame_.words, [&](Id lane) { pair(lane, {frame_.table->handle(frame_.row(lane))}); });
+        flush();
+    }
+    test_each_lane(pending, pending, frame_.words, [&](Id lane) {
+        if (!subtracts && frame_.table->handle(frame_.row(lane)) == decisive) return true;
+        counts_[lane] = to_word(to_number(count) - to_number(counts_[lane]));
+        for (std::size_t part = 0; part + 1 < in_.outputs.size(); ++part) results_[part][lane] = result[part];
+        return false;
+    });
 }
 
 bool Selection::is_settled(Id lane) const {
@@ -213,7 +248,7 @@ bool Selection::run_pairs(std::size_t first, Id count) {
     set_first(passing, count);
 
     Effects& effects = vm_.effects;
-    const std::array before{effects.list.size(), effects.words.size(), effects.faults};
+    const Effects::Mark before = effects.mark();
     const program::Instruction* body = &in_ + 1;
     const program::Instruction* end = Interpreter::end_of(frame_, in_);
     const program::Instruction* yield = end != body && end[-1].op == Op::yield ? end - 1 : nullptr;
@@ -229,10 +264,8 @@ bool Selection::run_pairs(std::size_t first, Id count) {
         body = after_where;
     }
     if (any_set(passing, pairs.words)) vm_.execute(pairs, body, yield != nullptr ? yield : end, passing);
-    if (effects.faults != before[2] && count > 1 && !effects.out_of_time) {
-        effects.list.resize(before[0]);
-        effects.words.resize(before[1]);
-        effects.faults = before[2];
+    if (effects.faults != before.faults && count > 1 && !effects.out_of_time) {
+        effects.roll_back(before);
         return false;
     }
 
@@ -247,7 +280,7 @@ void Selection::fold(Id lane, const Candidate& candidate, const Lanes* values, I
     const auto choose_if = [&](bool better, double score) {
         if (!first && !better) return;
         scores_[lane] = score;
-        results_[0][lane] = candidate.entity;
+        results_[0][lane] = decisive_ = candidate.entity;
     };
     const double value = values != nullptr ? values[0].number(pair) : 0;
     switch (query_.fold) {
@@ -272,13 +305,12 @@ void Selection::fold(Id lane, const Candidate& candidate, const Lanes* values, I
         }
         return;
     case Fold::lowest:
-        if (first || value < to_number(results_[0][lane])) results_[0][lane] = to_word(value);
-        return;
     case Fold::highest:
-        if (first || value > to_number(results_[0][lane])) results_[0][lane] = to_word(value);
+        choose_if(query_.fold == Fold::lowest ? value < scores_[lane] : value > scores_[lane], value);
+        results_[0][lane] = to_word(scores_[lane]);
         return;
+    case Fold::any: return choose_if(false, 0);
     case Fold::count:
-    case Fold::any:
     case Fold::each: return;
     }
 }

@@ -31,7 +31,9 @@ private:
     const Neighbourhood* neighbourhood(Id lane);
     bool is_settled(Id lane) const;
 
+    bool lanes_are_of_the_kind() const;
     void count_members(Id lane);
+    void answer_once(MaskWord* pending);
     void pair_with_all(Id lane);
     void pair_with_near(Id lane, const Neighbourhood& near, double reach);
     void widen_until_found(MaskWord* pending);
@@ -54,8 +56,9 @@ private:
     Id pair_count_ = 0;
     Word* counts_;
     std::array<Word*, 3> results_{};
-    double* scores_;             // the best so far, or the running sum of weights
-    double* closest_ = nullptr;  // squared, of those that a clearance must keep out
+    double* scores_;                        // the best so far, or the running sum of weights
+    double* closest_ = nullptr;             // squared, of those that a clearance must keep out
+    store::Handle decisive_ = store::none;  // the candidate that last changed a result
     const Neighbourhood* last_neighbourhood_ = nullptr;
     Id last_world_ = program::no_id;
 };

@@ -90,6 +90,23 @@ entities:
 )yaml");
 }
 
+TEST(Equivalence, OfSelectorsThatAskTheSameForEveryone) {
+    expect_one_result(R"yaml(
+duration: 12 ticks
+components:
+  Census:
+    update:
+      - n = random_int(1, 60)
+      - log '{count(ant where it.n > 30)} {any(ant where it.n == 7)} {best(it.n for ant where it.n > 50)}'
+      - log '{lowest(it.n for ant)} {highest(it.n % 7 for ant)} {sum(it.n / 7 for ant)} {mean(it.n for ant)}'
+      - if: tick == 11
+        then: log '{count(ant where 1 / (it.n - ant#9.n) > 0)}'
+entities:
+  ant: {count: 70, tags: [ant], vars: {n: index}, components: {Census: {}}}
+  bee: {count: 5, vars: {n: 0}, components: {Census: {}}}
+)yaml");
+}
+
 TEST(Equivalence, OfTheFirstFaultAmongIndependentRows) {
     expect_one_result(R"yaml(
 components:

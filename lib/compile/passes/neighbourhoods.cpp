@@ -77,12 +77,23 @@ private:
         return fixed;
     }
 
+    static bool depends_on_lane(const Instruction& in) {
+        bool depends = in.op == Op::self || in.op == Op::index || in.op == Op::query || in.op == Op::format;
+        for_each_use(in, [&](Operand used) { depends |= used.place == Operand::Place::column; });
+        return depends;
+    }
+
     void analyse(const program::Block& block, const Instruction& in) {
         Query& query = program_.queries[in.id];
         const std::span<const Instruction> body(&in + 1, block.code.data() + in.end);
         query.cannot_fault =
             std::ranges::all_of(body, [&](const Instruction& inner) { return cannot_fault(inner, in, query.kind); });
-        if (query.position == no_id || query.kind == no_id) return;
+        if (query.kind == no_id) return;
+        if (query.position == no_id) {
+            query.same_for_all = query.fold != Query::Fold::each && query.fold != Query::Fold::pick && !query.alone &&
+                                 in.inputs.size() == 3 && std::ranges::none_of(body, depends_on_lane);
+            return;
+        }
         const bool all_placed = presence(query.position, query.kind).always;
         query.cannot_fault &= all_placed;
         // With no radius every candidate's `where` is read, so it can only be cut short if none can fault.
