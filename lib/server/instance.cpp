@@ -1,5 +1,7 @@
 #include "server/instance.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 #include <spdlog/spdlog.h>
 

@@ -78,7 +78,8 @@ private:
     }
 
     static bool depends_on_lane(const Instruction& in) {
-        bool depends = in.op == Op::self || in.op == Op::index || in.op == Op::query || in.op == Op::format;
+        bool depends =
+            in.op == Op::self || in.op == Op::index || in.op == Op::query || in.op == Op::format || in.op == Op::host;
         for_each_use(in, [&](Operand used) { depends |= used.place == Operand::Place::column; });
         return depends;
     }
