@@ -4,6 +4,7 @@
 
 #include "api/limits.hpp"
 #include "api/problems.hpp"
+#include "base/float_mode.hpp"
 #include "compile/passes/passes.hpp"
 #include "sim/settlement.hpp"
 #include "store/describe.hpp"
@@ -26,6 +27,7 @@ Trial::Trial(sim::Context& context, const program::Program& code, Id block, cons
              const Word* arguments)
     : context_(context), code_(code) {
     if (block == no_id) return;
+    const DefaultFloatMode float_mode;
     store::State& state = context.state;
     for (const auto& [id, column] : written) {
         store::Table& table = state.tables[id];
@@ -88,6 +90,7 @@ Error Fragments::error_in(Form form, std::string_view text, const std::vector<Di
 Fragments::Entry Fragments::compile(Form form, std::string_view text, Id table) const {
     if (text.size() > limits::fragment_bytes) throw Error(Error::Kind::limit, "the code is longer than 64 KiB");
     if (!syntax::is_utf8(text)) throw invalid("the code is not valid UTF-8");
+    const DefaultFloatMode float_mode;
     Diagnostics diagnostics;
     const syntax::Snippet snippet{std::string(text), compiled_.sources.size() + 1};
     std::optional<compile::Fragment> fragment =

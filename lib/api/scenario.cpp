@@ -4,6 +4,7 @@
 
 #include "api/loaded.hpp"
 #include "api/problems.hpp"
+#include "base/float_mode.hpp"
 #include "compile/compilation.hpp"
 #include "syntax/encoding.hpp"
 #include "syntax/to_yaml.hpp"
@@ -73,6 +74,7 @@ std::shared_ptr<const engine::ScenarioFile> with_components(const std::string& p
 }
 
 std::shared_ptr<const Loaded> load(const std::string& given, const LoadOptions& options) {
+    const DefaultFloatMode float_mode;
     const std::string path = (fs::path(options.read_file ? "" : options.root) / given).string();
     const ReadFile reader = reader_for(options);
     const auto files = std::make_shared<std::map<std::string, std::size_t>>();

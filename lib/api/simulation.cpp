@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "api/session.hpp"
+#include "base/float_mode.hpp"
 #include "store/bytes.hpp"
 
 namespace cbp {
@@ -25,6 +26,7 @@ engine::RunOptions Session::run_options() {
 
 template <class Play>
 void Session::play(Simulation& owner, Play ticks) {
+    const DefaultFloatMode float_mode;
     clock_start_.store(0, std::memory_order_relaxed);
     playing_for = &owner;
     try {

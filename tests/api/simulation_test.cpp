@@ -1,3 +1,4 @@
+#include <cfenv>
 #include <filesystem>
 #include <fstream>
 
@@ -221,6 +222,21 @@ TEST(Scenario, ReadsNothingOutsideItsRoot) {
     EXPECT_ERROR(scenario_of("entities: {a: {components: {MeshFilter: {mesh: ../a.obj}}}}", options),
                  "inside the root");
     fs::remove_all(top);
+}
+
+TEST(FloatMode, TheHostsRoundingChangesNothingAndIsKept) {
+    const auto play = [] {
+        Simulation simulation(scenario_of("world: {x: 1 / 3}\nscenes: {only: {update: world.x += tick / 7}}"));
+        for (int tick = 0; tick < 20; ++tick) simulation.step();
+        return std::pair(simulation.hash(), simulation.evaluate("world.x / 3 + 1 / 3"));
+    };
+    const auto expected = play();
+    std::fesetround(FE_UPWARD);
+    const auto got = play();
+    const int mode_afterwards = std::fegetround();
+    std::fesetround(FE_TONEAREST);
+    EXPECT_EQ(got, expected);
+    EXPECT_EQ(mode_afterwards, FE_UPWARD);
 }
 
 }  // namespace
