@@ -50,6 +50,14 @@ bool is_quiet(const Context& context) {
            state.worlds[0].delayed.empty() && state.worlds[0].graves.empty();
 }
 
+// A large table is cut into a multiple of eight shares of one size, so that threads finish together.
+Id even_share(const Workers& workers, Id rows) {
+    constexpr Id multiple = 8;
+    if (rows <= multiple * workers.share()) return workers.share();
+    const Id shares = (rows + multiple * workers.share() - 1) / (multiple * workers.share()) * multiple;
+    return vm::mask_words((rows + shares - 1) / shares) * 64;
+}
+
 void advance(store::Table& worlds, const program::WorldColumns& columns, double ticks) {
     for (const Id column : {columns.tick, columns.played}) {
         worlds.words(column)[0] = program::to_word(program::to_number(worlds.words(column)[0]) + ticks);
@@ -87,9 +95,9 @@ void play_independently(Context& context, std::uint64_t ticks) {
         return;
     std::vector<Share> shares;
     for (const store::Table& table : std::span(context.state.tables).subspan(1)) {
-        for (Id begin = 0; begin < table.size(); begin += context.workers.share()) {
-            shares.push_back({&table, begin, std::min(begin + context.workers.share(), table.size())});
-        }
+        const Id size = even_share(context.workers, table.size());
+        for (Id begin = 0; begin < table.size(); begin += size)
+            shares.push_back({&table, begin, std::min(begin + size, table.size())});
     }
     FirstFaults faults(ticks);
     context.workers.spread(

@@ -22,7 +22,7 @@ struct Progress {
 };
 
 // Enough worlds to pay for interpreting an instruction.
-constexpr std::size_t default_worlds = 2048;
+constexpr std::size_t default_worlds = 4096;
 
 struct Resources {
     sim::Tuning tuning;

@@ -272,8 +272,9 @@ void toggle(MaskWord* HWY_RESTRICT into, const MaskWord* HWY_RESTRICT more, Id w
 HWY_INLINE Id* list_word(Id* out, MaskWord bits, Id first) {
     Id* const end = out + hwy::PopCount(bits);
 #if HWY_TARGET == HWY_AVX3_DL
-    // Highway cannot compress bytes.
-    __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(hn::Full512<std::uint8_t>(), 0).raw);
+    // Highway cannot compress bytes. The zeroing form would wait for the word before, on AMD's CPUs.
+    const __m512i all_places = hn::Iota(hn::Full512<std::uint8_t>(), 0).raw;
+    __m512i places = _mm512_mask_compress_epi8(all_places, bits, all_places);
     do {
         const __m256i widened = _mm256_cvtepu8_epi32(_mm512_maskz_extracti32x4_epi32(0xf, places, 0));
         _mm256_storeu_si256(reinterpret_cast<__m256i*>(out),
@@ -292,9 +293,10 @@ HWY_INLINE Id* list_word(Id* out, MaskWord bits, Id first) {
 
 void list_lanes(Id* out, const MaskWord* mask, Id words, Id count) {
     Id word = 0;
-    for (; count < words && word + 64 <= words; word += 64) {
+    for (Id stretch = 0; count < words && word + 8 <= words; word += stretch) {
+        stretch = std::min<Id>(64, (words - word) / 8 * 8);
         MaskWord occupied = 0;
-        for (std::size_t lane = 0; lane < 64; lane += width) {
+        for (std::size_t lane = 0; lane < stretch; lane += width) {
             occupied |= bits_from(du, hn::Not(hn::Eq(hn::LoadU(du, mask + word + lane), hn::Zero(du)))) << lane;
         }
         for (; occupied != 0; occupied &= occupied - 1) {
