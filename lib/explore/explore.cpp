@@ -16,6 +16,9 @@ bool is_listed(const program::Probe& probe) {
     return probe.kind != Kind::transition && probe.kind != Kind::reaction && probe.kind != Kind::branch;
 }
 
+// Nothing is searched beyond an error or a failed expectation, so what lies behind one may well be within reach.
+bool cuts_a_path_short(const Lead& lead) { return lead.breach.has_value(); }
+
 // What has no bearing on the verdict was left out, so the search may have passed it by. This looks for what is missing,
 // and gives whether the rest is out of reach.
 bool search_for_missing(const Game& game, const Relevance& before, const Report& report, Options options,
@@ -29,9 +32,10 @@ bool search_for_missing(const Game& game, const Relevance& before, const Report&
     options.most_moves = most_moves_for_coverage;
     options.goes_on = true;
     Player player(game, relevance, report.seed, options.tuning);
-    const Ending ending = Search(player, options, wanted).run();
+    Search search(player, options, wanted);
+    const Ending ending = search.run();
     for (std::size_t probe = 0; probe < coverage.size(); ++probe) coverage[probe] += player.coverage()[probe];
-    return ending == Ending::exhausted;
+    return ending == Ending::exhausted && std::ranges::none_of(search.leads(), cuts_a_path_short);
 }
 
 void add_coverage(const Game& game, const std::vector<std::uint64_t>& coverage, Report& report) {
@@ -61,8 +65,10 @@ Report explore(std::shared_ptr<const engine::Compiled> scenario, const Options& 
     }
     report.had_moves = player.has_met_a_move();
     std::vector<std::uint64_t> coverage = player.coverage();
-    if (report.ending == Ending::exhausted)
-        report.unreached_is_proven = search_for_missing(game, relevance, report, options, coverage);
+    if (report.ending == Ending::exhausted) {
+        report.unreached_is_proven = search_for_missing(game, relevance, report, options, coverage) &&
+                                     std::ranges::none_of(leads, cuts_a_path_short);
+    }
     add_coverage(game, coverage, report);
 
     for (Lead& lead : leads) {

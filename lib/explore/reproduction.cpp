@@ -92,9 +92,20 @@ std::string path_from(const std::string& out, const std::string& path) {
     return (error || relative.empty() ? fs::absolute(path, error) : relative).generic_string();
 }
 
+// A script cannot show that no moves lead out, so its failure says nothing of whether a trap is still there.
+std::string comment_on(FaultKind kind) {
+    if (kind != FaultKind::dead_end && kind != FaultKind::soft_lock) return "";
+    return fmt::format(
+        "# {}\n"
+        "# This shows only the way in, so it may still fail once the fault is mended.\n"
+        "# To confirm a fix, run `cbp-sim explore` on the included file.\n",
+        kind == FaultKind::dead_end ? "A dead end: after these moves, the talk can never end."
+                                    : "A soft-lock: after these moves, the goal cannot be reached.");
+}
+
 std::string scenario_text(Player& player, const Fault& fault, const Options& options, const std::string& path) {
     const engine::Compiled& written = player.game().written;
-    std::string text = "include: " + to_yaml(path_from(path, written.path)) + "\n";
+    std::string text = comment_on(fault.kind) + "include: " + to_yaml(path_from(path, written.path)) + "\n";
     if (has_a_script(written.model)) text += "replay: true\n";
     if (options.seed) text += fmt::format("seed: {}\n", *options.seed);
     if (!options.overrides.empty()) text += "params:\n";

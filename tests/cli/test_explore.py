@@ -73,6 +73,7 @@ class Explore(CliTest):
         self.assertEqual(fault["steps"], ["{talk: clerk}", "{choose: guess}"] * 3)
         self.assertTrue(fault["shortest"])
         self.assertTrue(fault["scenario"].endswith("- finally: world.open\n"))
+        self.assertRegex(fault["scenario"], r"^# A soft-lock.*\n#.*only the way in.*\n#.*cbp-sim explore")
 
     def test_reproduction_keeps_settings_and_drops_the_script(self) -> None:
         self.write("my game/a: b.yaml", LOCK + "input: [{talk: clerk}, {choose: hint}]\nexpect: [{trace: no.trace}]\n")
@@ -112,6 +113,15 @@ class Explore(CliTest):
             """) + CAST, status=1)
         self.assertEqual([(fault["kind"], fault["steps"][-1]) for fault in result["faults"]],
                          [("error", "{choose: a}"), ("dead-end", "{choose: b}")])
+        self.assertEqual([fault["scenario"].split(":")[0] for fault in result["faults"]], ["include", "# A dead end"])
+
+    def test_what_lies_behind_a_fault_is_not_proven_out_of_reach(self) -> None:
+        talk = "dialogues: {desk: {nodes: {a: {do: world.n += 1, say: A, next: b}, b: {say: B}}}}\nworld: {n: 0}\n"
+        for text in (talk.replace("+= 1", "= 1 / world.n"), talk + "expect: [{always: world.n == 0}]"):
+            with self.subTest(text):
+                result = self.explore(text + CAST, status=1)
+                self.assertIn("desk.b", [probe["name"] for probe in result["unreached"]])
+                self.assertEqual((result["exhaustive"], result["unreached_proven"]), (True, False))
 
     def test_time_is_exact_to_the_tick(self) -> None:
         for opens in ("after: 20 ticks", "when: state_time >= 20 ticks", "when: done(due)", "when: tick == 20",
