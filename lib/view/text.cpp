@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
+#include <span>
 
 namespace cbp::view {
 namespace {
@@ -12,8 +14,13 @@ struct Range {
     char32_t first, last;
 };
 
-constexpr std::array<Range, 6> zero_width{
-    {{0x300, 0x36f}, {0x591, 0x5bd}, {0x64b, 0x65f}, {0x200b, 0x200f}, {0x202a, 0x202e}, {0xfe00, 0xfe0f}}};
+constexpr std::array<Range, 7> zero_width{{{0x300, 0x36f},
+                                           {0x591, 0x5bd},
+                                           {0x64b, 0x65f},
+                                           {0x200b, 0x200f},
+                                           {0x202a, 0x202e},
+                                           {0x2066, 0x2069},
+                                           {0xfe00, 0xfe0f}}};
 constexpr std::array<Range, 7> double_width{{{0x1100, 0x115f},
                                              {0x2e80, 0xa4cf},
                                              {0xac00, 0xd7a3},
@@ -22,9 +29,25 @@ constexpr std::array<Range, 7> double_width{{{0x1100, 0x115f},
                                              {0x1f300, 0x1faff},
                                              {0x20000, 0x3fffd}}};
 
+constexpr std::array<Range, 8> directional{{{0x590, 0x8ff},
+                                            {0x200f, 0x200f},
+                                            {0x202a, 0x202e},
+                                            {0x2066, 0x2069},
+                                            {0xfb1d, 0xfdff},
+                                            {0xfe70, 0xfefc},
+                                            {0x10800, 0x10fff},
+                                            {0x1e800, 0x1efff}}};
+constexpr std::array<Range, 1> isolate_starts{{{0x2066, 0x2068}}};
+constexpr char32_t first_strong_isolate = 0x2068;
+constexpr char32_t isolate_end = 0x2069;
+
+bool is_in(std::span<const Range> ranges, char32_t character) {
+    return std::ranges::any_of(ranges,
+                               [&](Range range) { return character >= range.first && character <= range.last; });
+}
+
 std::size_t width_of(char32_t character) {
-    const auto has = [&](Range range) { return character >= range.first && character <= range.last; };
-    return std::ranges::any_of(zero_width, has) ? 0 : std::ranges::any_of(double_width, has) ? 2 : 1;
+    return is_in(zero_width, character) ? 0 : is_in(double_width, character) ? 2 : 1;
 }
 
 // How many of its bytes fit.
@@ -66,6 +89,25 @@ std::string xml_text(std::string_view text) {
         }
     }
     return result;
+}
+
+std::string isolated(std::string_view text) {
+    std::string result;
+    const auto add = [&](char32_t character) { utf8::unchecked::append(character, std::back_inserter(result)); };
+    add(first_strong_isolate);
+    bool is_needed = false;
+    std::size_t open = 1;
+    for (auto at = text.begin(); at < text.end();) {
+        const char32_t character = utf8::unchecked::next(at);
+        is_needed |= is_in(directional, character);
+        // The text's own isolates must neither end ours nor outlast it.
+        if (character == isolate_end && open == 1) continue;
+        if (character == isolate_end) --open;
+        if (is_in(isolate_starts, character)) ++open;
+        add(character);
+    }
+    for (; open > 0; --open) add(isolate_end);
+    return is_needed ? result : std::string(text);
 }
 
 std::size_t columns_of(std::string_view text) {

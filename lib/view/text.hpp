@@ -11,6 +11,8 @@ namespace cbp::view {
 std::string printable(std::string_view text);
 // For an element's content or a quoted attribute.
 std::string xml_text(std::string_view text);
+// Keeps right-to-left letters and direction marks from reordering what follows. Text without them is left as it is.
+std::string isolated(std::string_view text);
 
 // In the cells of a fixed-width font: none for an accent, two for an ideograph.
 std::size_t columns_of(std::string_view text);

@@ -117,6 +117,31 @@ class RunReport(PageTest):
         self.assertEqual(browser.texts("#talk .offer:not(.future) li"), ["Yes", "✓ What does it pay?", "No"])
         self.assertEqual(self.lit(), ["plea"])
 
+    def test_a_talk_does_not_hide_a_state_on_the_map(self):
+        self.report("run", self.write("talk.yaml", """
+            duration: 10s
+            machines: {m: {states: {idle: {}}}}
+            dialogues: {d: {nodes: {a: {say: Hi}}}}
+            entities:
+              al: {at: [0, 0, 0], machines: m, components: {DialogueController: {}}}
+              bo: {at: [3, 0, 0], components: {Speaker: {dialogue: d}}}
+            input: [{talk: bo}]
+        """), fragment="#tick=400")
+        browser.click("#map-tab")
+        self.assertIn("idle 1", browser.texts("#legend li"))
+
+    def test_a_count_stays_to_the_right_of_any_label(self):
+        self.report("run", self.write("talk.yaml", """
+            duration: 10s
+            dialogues: {d: {nodes: {a: {replies: [{id: x, say: "ab\\u2069\\u202ecd", to: b}]}, b: {say: Bye}}}}
+            entities: {al: {components: {DialogueController: {}}}, bo: {components: {Speaker: {dialogue: d}}}}
+            input: [{talk: bo}, {choose: x}]
+        """), fragment="#entity=bo")
+        places = browser.script("""
+            const text = [...document.querySelectorAll(".edge > text")].find((one) => one.textContent.includes("cd"));
+            return [..."dc×1"].map((letter) => text.getExtentOfChar(text.textContent.indexOf(letter)).x);""")
+        self.assertEqual(places, sorted(set(places)))
+
     def test_the_camera_draws_meshes(self):
         self.report("run", SCENARIOS / "camera.yaml", fragment="#tick=30")
         browser.click("#camera-tab")
@@ -165,11 +190,22 @@ class StudyReport(PageTest):
         self.assertEqual(browser.texts("#overview h2"), ["mean won", "mean won", "Which params matter"])
         self.assertEqual(len(browser.texts("#overview circle.dot")), 3)
         self.assertEqual(browser.texts("#overview td:first-child"), ["bias", "prize"])
+        self.assertIn("✓ met, ? undecided, ✗ missed", browser.text("#points header"))
         browser.click("#points tbody tr:last-child")
         self.assertIn("bias = 1, prize = 10", browser.text("#point h3"))
         # The command beside the outlier gives that very run.
         label, command = browser.texts("#point .command > span")[-1], browser.texts("#point .command code")[-1]
         self.assertEqual(label, f"Highest: {self.cbp_json(*command.split()[1:])['metrics']['size']:.5g}")
+
+    def test_close_values_share_a_bar(self):
+        self.write("far.yaml", """
+            duration: 1 tick
+            entities: {e: {vars: {x: "1000 * floor(random(0, 2)) + random(0, 1)"}}}
+            metrics: {x: e.x}
+        """)
+        self.report("sweep", "far.yaml", "--seeds", "1..12")
+        widths = browser.script("return [...document.querySelectorAll('.column')].map((bar) => bar.getBBox().width)")
+        self.assertEqual([width > 8 for width in widths], [True, True])
 
     def test_a_tuning(self):
         self.write("coin.yaml", self.COIN)

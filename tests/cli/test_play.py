@@ -76,6 +76,12 @@ class Play(CliTest):
         self.assertEqual(trace, (self.folder / "played.trace").read_text(encoding="utf-8"))
         self.assertRegex(trace, r"(?s)you select cross\n.*you choose cross\n.*say aboard")
 
+    def test_a_yarn_character_is_named_once(self):
+        self.start(self.write("inn.yarn", "title: Start\n---\nKeeper: Well?\nHe waits.\n===\n"))
+        self.expect("Talk to:  1 Start")
+        self.assertNotIn("Start: ", self.type("1", then="Keeper: Well?"))
+        self.type(TAB, then="Start: He waits.")
+
     def test_held_and_borrowed_keys(self):
         self.start(self.write("walk.yaml", """
             rate: 20

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "view/text.hpp"
+
 namespace cbp::view {
 
 std::vector<std::vector<int>> Diagram::children() const {
@@ -15,7 +17,7 @@ std::string Diagram::title() const {
 }
 
 std::string counted(const std::string& label, Count count) {
-    return count ? fmt::format("{}{}×{}", label, label.empty() ? "" : " ", *count) : label;
+    return count ? fmt::format("{}{}×{}", isolated(label), label.empty() ? "" : " ", *count) : label;
 }
 
 void Counts::add(const program::Program& program, std::span<const std::uint64_t> reached) {

@@ -79,7 +79,7 @@ private:
                 middle);
         }
         const double left = corner.x + Heading::padding;
-        put(R"(<text class="name" x="{:.1f}" y="{:.1f}">{})", left, middle + 4.5, xml_text(heading.name));
+        put(R"(<text class="name" x="{:.1f}" y="{:.1f}">{})", left, middle + 4.5, xml_text(isolated(heading.name)));
         if (!heading.count.empty()) put(R"(<tspan class="count"> {}</tspan>)", heading.count);
         put("</text>");
         double top = corner.y + Heading::name_height - 2;

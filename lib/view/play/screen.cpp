@@ -32,6 +32,17 @@ std::string states_of(const store::State& state, store::Handle entity) {
     return text;
 }
 
+// A line of Yarn names its character itself, before a colon.
+bool names_its_character(const Simulation& simulation, const Event& say) {
+    const api::Session& session = api::session_of(simulation);
+    const Entity speaker{store::entity_named(session.state(), 0, say.subject)};
+    if (!session.state().exists(speaker.id) || !simulation.has_field(speaker, "Speaker.dialogue")) return false;
+    const auto name = simulation.get(speaker, "Speaker.dialogue").as<std::string>();
+    const auto is_its_yarn = [&](const model::Dialogue& one) { return one.name.text == name && !one.steps.empty(); };
+    return words_of(say).find(": ") != std::string::npos &&
+           std::ranges::any_of(session.loaded->compiled->model.dialogues, is_its_yarn);
+}
+
 }  // namespace
 
 Screen::Screen(const Simulation& simulation, const Controls& controls, bool colour)
@@ -69,8 +80,10 @@ void Screen::read_events() {
         if (event.kind == "talk" && event.detail.ends_with("FREE")) listeners_.erase(event.subject);
         if (event.kind == "log") said_.push_back({event.subject + " logs: " + words_of(event), Style::faint});
         if (event.kind == "say") {
-            said_.push_back({shown_name(event.subject) + ": " + words_of(event),
-                             listeners_.contains(event.subject) ? Style::player : Style::speaker});
+            const bool is_reply = listeners_.contains(event.subject);
+            const bool is_named = !is_reply && names_its_character(simulation_, event);
+            said_.push_back({(is_named ? "" : shown_name(event.subject) + ": ") + words_of(event),
+                             is_reply ? Style::player : Style::speaker});
         }
         if (said_.size() > most_said) said_.pop_front();
     }

@@ -30,7 +30,7 @@ function fittingDiagram({ run, entity, tick }) {
   const diagrams = run.scenario?.diagrams ?? [];
   const talk = entity.find("machine", "(talk)");
   const latestTalk = talk?.values.slice(0, talk.placeAt(tick) + 1).findLast(Boolean) ?? talk?.values.find(Boolean);
-  const own = entity.mainMachine === talk ? entity.machines[0] : entity.mainMachine;
+  const own = entity.mainMachine;
   const spoken = entity.find("value", "Speaker.dialogue")?.at(tick);
   /** @type {((diagram: Diagram) => boolean)[]} */
   const tests = [

@@ -121,13 +121,16 @@ export class Entity {
   }
 
   /**
-   * The machine that changes most, which says most about it.
+   * The machine that changes most, which says most about it. Its talks count only if it has no machine of its own.
    * @returns {Track | undefined}
    */
   get mainMachine() {
-    let main = this.machines[0];
-    for (const track of this.machines) if (track.ticks.length > main.ticks.length) main = track;
-    return main;
+    const talk = this.find("machine", "(talk)");
+    let main;
+    for (const track of this.machines) {
+      if (track !== talk && (!main || track.ticks.length > main.ticks.length)) main = track;
+    }
+    return main ?? talk;
   }
 }
 

@@ -7,6 +7,7 @@ import { brief, clamp, marksBetween, rangeOf } from "#numbers.js";
 
 const [width, left, right, top, foot] = [440, 54, 426, 10, 38];
 const mostLabels = 10; // along an axis of names
+const mostBars = 32; // side by side in a histogram
 
 /**
  * @param {number[]} range
@@ -169,15 +170,36 @@ export function estimateChart(name, items, band, height = 260) {
   return chart.element;
 }
 
+/** @param {Metric["bins"]} bins */
+const leastGap = (bins) => rangeOf(bins.slice(1).map(([low], place) => low - bins[place][0]))[0];
+
+/**
+ * Gathers single values into ranges if they lie too close for each to have a bar that can be seen.
+ * @param {Metric["bins"]} bins
+ * @returns {Metric["bins"]}
+ */
+function widened(bins) {
+  const [first, last] = rangeOf(bins.map(([low]) => low));
+  const step = (last - first) / mostBars;
+  if (leastGap(bins) >= step) return bins;
+  const groups = Map.groupBy(bins, ([low]) => Math.min(mostBars - 1, Math.floor((low - first) / step)));
+  return [...groups].map(([place, alike]) => [
+    first + place * step,
+    first + (place + 1) * step,
+    alike.reduce((sum, [, , runs]) => sum + runs, 0),
+  ]);
+}
+
 /** @param {Metric} metric */
-export function histogram({ name, bins }) {
+export function histogram({ name, bins: exactBins }) {
+  const bins = widened(exactBins);
   const chart = new Chart(`How ${name} is distributed`, 170);
   const yOf = chart.up([0, rangeOf(bins.map(([, , runs]) => runs))[1] * 1.05], 1);
   // A bin of one value is drawn as wide as the nearest two allow.
-  const [gap] = rangeOf(bins.slice(1).map(([low], place) => low - bins[place][0]));
+  const gap = leastGap(bins);
   const half = bins.some(([low, high]) => high > low) ? 0 : Number.isFinite(gap) ? gap / 2 : 0.5;
   const ends = bins.flatMap(([low, high]) => [low - half, high + half]);
-  const areWhole = bins.every(([low]) => Number.isInteger(low));
+  const areWhole = exactBins.every(([low]) => Number.isInteger(low));
   const xOf = chart.across(around(ends, bins.length > 1 ? 0.02 : 3), name, areWhole ? 1 : 0);
   for (const [low, high, runs] of bins) {
     const [x, y] = [xOf(low - half), yOf(runs)];

@@ -95,7 +95,10 @@ export class Grid {
       String(point.errors + point.failures),
     ]);
     const element = table([...this.axes, ...this.measures].map(({ name }) => name).concat("runs with problems"), rows);
-    byId("points").append(card("All points", this.points.length > mostRows ? `the first ${mostRows}` : "", element));
+    const notes = this.points.length > mostRows ? [`the first ${mostRows}`] : [];
+    const marks = Object.values(verdicts).map(([, words]) => words);
+    if (shown[0].goals.length > 0) notes.push(`goals: ${marks.join(", ")}`);
+    byId("points").append(card("All points", notes.join(" · "), element));
     return [...element.tBodies[0].rows].map((row, place) =>
       Object.assign(row, { onclick: () => this.choose(shown[place]) }),
     );
