@@ -6,6 +6,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <charconv>
+#include <filesystem>
 
 #include "base/diagnostics.hpp"
 #include "console.hpp"
@@ -58,6 +59,18 @@ Option Command::flag(const std::string& name, bool& value, const std::string& he
 Option Command::text(const std::string& name, const std::string& placeholder, std::string& value,
                      const std::string& help) {
     return Option(app_->add_option(name, value, help)).shown_as(placeholder);
+}
+
+Option Command::output(const std::string& name, std::string& path, const std::string& help) {
+    const auto objection = [](const std::string& given) {
+        constexpr std::array of_sources{".yaml", ".yml", ".yarn", ".yarnproject", ".testplan", ".obj", ".gltf", ".glb"};
+        const std::filesystem::path file(given);
+        std::error_code ignored;
+        const bool replaces =
+            std::ranges::find(of_sources, file.extension()) != of_sources.end() && exists(file, ignored);
+        return replaces ? fmt::format("that would replace {}, which is a scenario or a part of one", given) : "";
+    };
+    return Option(app_->add_option(name, path, help)->check(objection)).shown_as("PATH");
 }
 
 Option Command::texts(const std::string& name, const std::string& placeholder, std::vector<std::string>& values,

@@ -46,6 +46,8 @@ public:
 
     Option flag(const std::string& name, bool& value, const std::string& help);
     Option text(const std::string& name, const std::string& placeholder, std::string& value, const std::string& help);
+    // The path of a file that is written and is no scenario. It may not replace one.
+    Option output(const std::string& name, std::string& path, const std::string& help);
     // An option is repeated for each; a positional takes all that are left.
     Option texts(const std::string& name, const std::string& placeholder, std::vector<std::string>& values,
                  const std::string& help);

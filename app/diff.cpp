@@ -145,7 +145,7 @@ void add_diff(CommandLine& line) {
                   "Let events be this many ticks apart, and entities act in any order");
     command.count("--context", arguments->context, 0, most_context,
                   "Events to show around the difference (default: 3)");
-    command.text("--report", "PATH", arguments->report, "Write a page that shows both, as one HTML file");
+    command.output("--report", arguments->report, "Write a page that shows both, as one HTML file");
     command.flag("--quiet", arguments->quiet, "Give only the exit status");
     command.flag("--json", arguments->json, "Print the comparison as JSON");
     command.count("--seed", arguments->seed, 0, ~std::uint64_t{0}, "Run scenarios with this seed");

@@ -5,7 +5,6 @@
 #include <charconv>
 #include <chrono>
 
-#include "base/file_key.hpp"
 #include "base/whole_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
@@ -54,13 +53,6 @@ std::string command_for(const ExploreArguments& arguments) {
     return arguments.all ? command + " --all" : command;
 }
 
-void refuse_to_overwrite(const std::string& out, const Sources& sources) {
-    for (std::uint32_t file = 1; file <= sources.size() && !out.empty(); ++file) {
-        if (file_key(out) == file_key(sources.path(file)))
-            throw UsageError(fmt::format("--out would overwrite {}, which is being explored", sources.path(file)));
-    }
-}
-
 Status search(const ExploreArguments& arguments) {
     const Clock::time_point start = Clock::now();
     const auto seconds = [&] { return std::chrono::duration<double>(Clock::now() - start).count(); };
@@ -77,7 +69,7 @@ Status search(const ExploreArguments& arguments) {
     options.most_bytes = arguments.megabytes.value_or(explore::default_megabytes) << 20;
     const auto file = or_fail(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
     const auto compiled = or_fail(file->compile(nullptr, options.overrides, {.traces = false}));
-    refuse_to_overwrite(arguments.out, compiled->sources);
+    refuse_to_overwrite("--out", arguments.out, compiled->sources);
 
     StatusLine status;
     options.may_go_on = [&](const explore::Progress& progress) {

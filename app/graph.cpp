@@ -92,7 +92,7 @@ void add_graph(CommandLine& line) {
     command.text("--start", "NODE", arguments->start, "Of a Yarn file: the node to start at");
     command.text("--format", "FORMAT", arguments->format, "Default: by the extension of --out, or else mermaid")
         .one_of({"mermaid", "dot", "svg"});
-    command.text("--out", "PATH", arguments->out, "Write it here, not to standard output");
+    command.output("--out", arguments->out, "Write it here, not to standard output");
     command.texts("--only", "NAME", arguments->only, "Draw just this machine or dialogue, or `scenes` (repeatable)");
     command.flag("--coverage", arguments->coverage, "Run its tests, and show how often each part was reached");
     command.text("--test", "NAME", arguments->test, "Count only this one of its `tests`");

@@ -81,10 +81,7 @@ void check_record_path(const Simulation& simulation, const PlayArguments& argume
     if (!record.ends_with(".yaml") && !record.ends_with(".yml"))
         throw UsageError("--record takes a path that ends in .yaml");
     const engine::Compiled& compiled = *api::session_of(simulation).loaded->compiled;
-    for (std::uint32_t file = 1; file <= compiled.sources.size(); ++file) {
-        if (file_key(compiled.sources.path(file)) == file_key(record))
-            throw UsageError(fmt::format("--record would replace {}, which is being played", record));
-    }
+    refuse_to_overwrite("--record", record, compiled.sources);
     for (const program::TraceCheck& check : compiled.program.trace_checks) {
         if (!check.golden.empty() && file_key(check.golden) == file_key(golden_of(record)))
             throw UsageError(fmt::format("--record would replace {}, a golden of the scenario", check.golden));

@@ -131,9 +131,9 @@ void add_run(CommandLine& line) {
     command.count("--seed", arguments->seed, 0, ~std::uint64_t{0}, "Use this seed");
     command.text("--test", "NAME", arguments->test,
                  "Run one of its `tests`, under each of its seeds; the first is traced");
-    command.text("--trace", "PATH", arguments->trace,
-                 "Write the trace here: - is standard output, .jsonl is JSON Lines, .zst compresses");
-    command.text("--report", "PATH", arguments->report, "Write a page that shows the run, as one HTML file");
+    command.output("--trace", arguments->trace,
+                   "Write the trace here: - is standard output, .jsonl is JSON Lines, .zst compresses");
+    command.output("--report", arguments->report, "Write a page that shows the run, as one HTML file");
     command.flag("--quiet", arguments->quiet, "Print only what fails");
     command.flag("--update", arguments->update, "Write the goldens that are missing or differ, and show the changes");
     command.flag("--json", arguments->json, "Print the result as JSON in place of the trace");

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "base/file_key.hpp"
+
 namespace cbp::app {
 
 void ScenarioOptions::declare(Command& command) {
@@ -33,6 +35,13 @@ sim::Tuning ScenarioOptions::tuning() const {
     if (batch) tuning.batch_size = static_cast<program::Id>(*batch);
     tuning.kernels = engine::simd_target(simd);
     return tuning;
+}
+
+void refuse_to_overwrite(std::string_view option, const std::string& path, const Sources& sources) {
+    for (std::uint32_t file = 1; file <= sources.size() && !path.empty(); ++file) {
+        if (file_key(path) != file_key(sources.path(file))) continue;
+        throw UsageError(fmt::format("{} would replace {}, which this command reads", option, sources.path(file)));
+    }
 }
 
 const model::Test* test_named(const engine::ScenarioFile& file, const std::string& name) {

@@ -37,6 +37,9 @@ inline std::string starting_at(const std::string& path, const std::string& node)
     return node.empty() ? path : path + "#" + node;
 }
 
+// For an option that writes a scenario. Throws UsageError if `path` is one of those that were read.
+void refuse_to_overwrite(std::string_view option, const std::string& path, const Sources& sources);
+
 // Null for an empty name. Throws UsageError if the file has no such test.
 const model::Test* test_named(const engine::ScenarioFile& file, const std::string& name);
 

@@ -31,7 +31,7 @@ std::uint64_t tick_at(const std::string& time, double rate) {
 
 void StopArguments::declare(Command& command) {
     command.text("--why", "ENTITY@TICK", why, "Explain what an entity did on a tick, in place of the trace");
-    command.text("--save", "PATH", save, "Save a snapshot on the way");
+    command.output("--save", save, "Save a snapshot on the way");
     command.text("--at", "TIME", at, "When to save it, such as 2s or 90ticks (default: after the last tick)");
 }
 

@@ -18,10 +18,7 @@ bool same_file(const std::string& one, const std::string& other) {
 void check_outputs(const StudyOptions& options, const Sources& sources) {
     if (options.json && options.out == "-") throw UsageError("--json and --out - both need standard output");
     if (same_file(options.out, options.journal)) throw UsageError("--out and --journal name the same file");
-    for (std::uint32_t file = 1; file <= sources.size(); ++file) {
-        if (same_file(options.out, sources.path(file)))
-            throw UsageError(fmt::format("--out would replace {}, which is part of the scenario", options.out));
-    }
+    refuse_to_overwrite("--out", options.out, sources);
 }
 
 Status conduct_here(const StudyOptions& options, const StudyOptions::Study& carry_out) {
@@ -48,12 +45,11 @@ Status conduct_here(const StudyOptions& options, const StudyOptions::Study& carr
 
 }  // namespace
 
-void StudyOptions::declare(Command& command, const std::string& out_help) {
+void StudyOptions::declare(Command& command) {
     command.text("file", "FILE", path, "The scenario").required();
     command.text("--test", "NAME", test, "Study it as one of its `tests` changes it");
-    command.text("--out", "PATH", out, out_help);
-    command.text("--journal", "PATH", journal, "Record every run here, and go on from what is already there");
-    command.text("--report", "PATH", report, "Write a page that shows the results, as one HTML file");
+    command.output("--journal", journal, "Record every run here, and go on from what is already there");
+    command.output("--report", report, "Write a page that shows the results, as one HTML file");
     command.flag("--json", json, "Print the result as JSON");
     command.flag("--no-mpi", no_mpi, "Work alone, even under mpirun or srun");
     scenario.declare(command);

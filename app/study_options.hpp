@@ -18,7 +18,7 @@ struct StudyOptions {
     bool no_mpi = false;
     ScenarioOptions scenario;
 
-    void declare(Command& command, const std::string& out_help);
+    void declare(Command& command);
 
     // Loads the scenario and carries out the study. On a cluster rank 0 does that, and the others work for it.
     Status conduct(const Study& carry_out) const;

@@ -31,7 +31,8 @@ void add_sweep(CommandLine& line) {
     command.text("--seeds", "A..B", arguments->seeds, "The seeds of every point (default: 1..1000)");
     command.texts("--over", "NAME=VALUES", arguments->over,
                   "Try each of a,b,c or of low..high:step for a param or a cell (repeatable)");
-    arguments->study.declare(command, "Write a CSV file with a row for each run");
+    arguments->study.declare(command);
+    command.output("--out", arguments->study.out, "Write a CSV file with a row for each run");
 }
 
 }  // namespace cbp::app

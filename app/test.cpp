@@ -99,9 +99,9 @@ void add_test(CommandLine& line) {
     command.flag("--update", arguments->update, "Write the goldens that are missing or differ, and show the changes");
     command.flag("--quiet", arguments->quiet, "Do not list what passes");
     command.flag("--json", arguments->json, "Print the results as JSON");
-    command.text("--junit", "PATH", arguments->junit, "Write the results as JUnit XML");
+    command.output("--junit", arguments->junit, "Write the results as JUnit XML");
     command.flag("--coverage", arguments->coverage, "Show which states, transitions and replies no test reached");
-    command.text("--lcov", "PATH", arguments->lcov, "Write the coverage as an lcov file");
+    command.output("--lcov", arguments->lcov, "Write the coverage as an lcov file");
     command.number("--min-coverage", "PERCENT", arguments->min_coverage, 0, 100, "Fail if the coverage is lower");
     arguments->scenario.declare(command);
 }

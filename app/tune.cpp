@@ -39,7 +39,8 @@ void add_tune(CommandLine& line) {
     command.count("--budget", arguments->budget, 1, limits::study_runs, "The most runs to make (default: 200000)")
         .shown_as("RUNS");
     command.count("--seed", arguments->seed, 0, limits::tuner_seed, "The seed of the search itself (default: 1)");
-    arguments->study.declare(command, "Write a scenario that includes FILE and sets the answer");
+    arguments->study.declare(command);
+    command.text("--out", "PATH", arguments->study.out, "Write a scenario that includes FILE and sets the answer");
 }
 
 }  // namespace cbp::app

@@ -131,6 +131,6 @@ class Play(CliTest):
     def test_refusals_come_before_the_play(self):
         self.write("door.yaml", DOOR)
         self.assertIn("needs a terminal", self.cbp("play", "door.yaml", status=2).stderr)
-        self.assertIn("is being played", self.cbp("play", "door.yaml", "--record", "./door.yaml", status=2).stderr)
+        self.assertIn("this command reads", self.cbp("play", "door.yaml", "--record", "./door.yaml", status=2).stderr)
         self.assertIn("nowhere/", self.cbp("play", "door.yaml", "--record", "nowhere/a.yaml", status=2).stderr)
         self.assertIn("missing.yaml", self.cbp("play", "missing.yaml", status=2).stderr)

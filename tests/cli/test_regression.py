@@ -59,6 +59,16 @@ class Goldens(CliTest):
                 self.assertEqual(golden.read_text(), "# cbp-trace 1\n")
 
 
+class Outputs(CliTest):
+    def test_no_output_replaces_a_scenario(self):
+        path = self.write("lamp.yaml", LAMP + "metrics: {n: tick}\ngoals: {mean: n, min: 1}\n")
+        text = path.read_text()
+        for command, *options in (("run", "--trace"), ("run", "--save"), ("run", "--report"), ("test", "--junit"),
+                                  ("graph", "--out"), ("sweep", "--out"), ("sweep", "--journal"), ("explore", "--out")):
+            self.assertIn("would replace", self.cbp(command, path, *options, path, status=2).stderr)
+            self.assertEqual(path.read_text(), text)
+
+
 class Suites(CliTest):
     def test_only_scenarios_count(self):
         self.write("main.yaml", "include: parts/rules.yaml\n" + LAMP)

@@ -100,12 +100,13 @@ class Results(SweepTest):
         self.cbp("sweep", "goal.yaml", "--seeds=1..100", "--set=sides=20", status=1)
 
     def test_bad_requests_say_what_is_wrong(self):
+        self.write("notes.txt", "A file that is no journal.")
         for option, message in [
                 ("--seeds=9..1", "--seeds takes a range"), ("--seeds=1..5,5", "the seed 5 twice"),
                 ("--over=sides", "--over takes NAME="), ("--over=sids=1,2", "did you mean 'sides'"),
                 ("--over=sides=1..x", "'x' is not a number"), ("--over=sides=1..5:0", "a step above 0"),
                 ("--over=sides=1..1e9", "than the limit"), ("--over=sides=6,true", "number"),
-                ("--out=dice.yaml", "part of the scenario"), ("--journal=dice.yaml", "is not a journal")]:
+                ("--out=dice.yaml", "would replace"), ("--journal=notes.txt", "is not a journal")]:
             with self.subTest(option):
                 self.assertIn(message, self.cbp("sweep", "dice.yaml", option, status=2).stderr)
 
