@@ -20,12 +20,12 @@ static_assert(LoadOptions::most_ticks == limits::ticks);
 
 // The reason is the same whether or not anything is there, so that it tells nothing about the rest of the disk.
 Contents read_within(const fs::path& root, const std::string& path) {
-    const LoadError outside{"there is no such file inside the root folder"};
+    const auto outside = [] { return LoadError{"there is no such file inside the root folder"}; };
     std::error_code failure;
     const fs::path real = fs::canonical(path, failure);
-    if (failure || path.find('\0') != std::string::npos) return outside;
+    if (failure || path.find('\0') != std::string::npos) return outside();
     const bool inside = std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first == root.end();
-    return inside ? read_from_disk(real.string()) : outside;
+    return inside ? read_from_disk(real.string()) : outside();
 }
 
 ReadFile reader_for(const LoadOptions& options) {

@@ -70,7 +70,7 @@ const Form* find_form(Loader& loader, const YamlNode& node) {
 
 std::vector<Name> read_patterns(Loader& loader, const YamlNode* node) {
     const std::vector<const YamlNode*> items = loader.items(node);
-    if (node != nullptr && items.empty()) loader.expected(*node, "at least one pattern");
+    if (node != nullptr && items.empty()) loader.error(node->span, "there is no pattern here", "give at least one");
     std::vector<Name> patterns;
     for (std::size_t i = 0; i < items.size(); ++i) {
         // `[hero offer ask,bye]`: a whole pattern has spaces or a `*`, so what follows this comma is a piece of one.
@@ -140,7 +140,13 @@ Name read_pattern(Loader& loader, const YamlNode* node) {
     node = loader.words(node, "a pattern");
     if (node == nullptr) return {};
     if (node->text().empty()) loader.expected(*node, "a pattern", "\"*\" matches any line");
-    return {node->text(), node->span};
+    const std::string& text = node->text();
+    const std::size_t digits = text.find_first_not_of("0123456789");
+    if (digits != 0 && digits != std::string::npos && text[digits] == ' ') {
+        loader.error(node->span, "this pattern can never match: patterns leave out the tick",
+                     fmt::format("write '{}'; to test when it happens, use `at` or a golden", text.substr(digits + 1)));
+    }
+    return {text, node->span};
 }
 
 void read_expectations(Loader& loader) {

@@ -30,7 +30,7 @@ public:
 
 private:
     const YamlNode* map_;
-    const keys::Section* section_;
+    [[maybe_unused]] const keys::Section* section_;  // for an assertion
 };
 
 class Reader {

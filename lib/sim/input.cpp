@@ -75,6 +75,7 @@ private:
     }
 
     std::string obstacle(const InputStep& step) const {
+        if (tick() == 0) return "the script starts on tick 1";
         if (tick() < get(columns_.input_due)) return "it was due on tick " + number_text(get(columns_.input_due));
         if (!talker_is_ready(step)) {
             return step.talk != no_id ? "no DialogueController that takes keys was free" : "no reply was on offer";

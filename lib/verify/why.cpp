@@ -62,7 +62,13 @@ std::string source_line(const Sources& sources, Span span) {
     constexpr std::size_t long_line = 160;
     if (!span.known()) return "";
     const Location where = sources.locate(span);
-    const std::string_view line = where.line_text.size() > long_line ? "" : where.line_text;
+    std::string_view line = where.line_text;
+    if (line.size() > long_line) {
+        line = sources.text(span).substr(0, sources.text(span).find('\n'));
+        std::size_t end = std::min(line.size(), long_line);
+        while (end < line.size() && !starts_character(line[end])) --end;
+        line = line.substr(0, end);
+    }
     return fmt::format("      {}:{}: {}\n", where.path, where.line,
                        line.substr(std::min(line.find_first_not_of(' '), line.size())));
 }

@@ -113,6 +113,7 @@ public:
 
     template <class T>
     T* take(std::size_t count) {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): some lists are of pointers
         const std::size_t bytes = (count * sizeof(T) + 63) / 64 * 64;
         if (bytes > static_cast<std::size_t>(end_ - top_)) [[unlikely]]
             next_chunk(bytes);

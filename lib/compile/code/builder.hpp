@@ -53,18 +53,18 @@ public:
 
     // Takes the code that `build` makes instead of adding it.
     template <class Build>
-    Code capture(Build build) {
+    Code capture(const Build& build) {
         Code outer = std::exchange(code_, {});
         build();
         return std::exchange(code_, std::move(outer));
     }
     // The body is built even if it can never run, so that its errors are found.
     template <class Build>
-    void when(Operand condition, Build build) {
+    void when(Operand condition, const Build& build) {
         add_branch(condition, capture(build));
     }
     template <class Build>
-    void leavable(Build build) {
+    void leavable(const Build& build) {
         add({.op = Op::scope}, capture(build));
     }
     void add_branch(Operand condition, Code body);

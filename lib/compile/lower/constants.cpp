@@ -109,10 +109,7 @@ Value cell_value(Lowering& at, Id id, std::size_t row, std::size_t column) {
     if (const auto found = std::ranges::find(varying, name); found != varying.end()) {
         return {Kind::number, {at.world_word(at.program().varying_params[found - varying.begin()])}};
     }
-    const Expr& cell = *table.rows[row].cells[column];
-    const Value value = settled_value(at, cell, name);
-    return row == 0 ? value
-                    : at.expect(value, cell_value(at, id, 0, column).type, cell.span, name + ", like the first row's,");
+    return settled_value(at, *table.rows[row].cells[column], name);
 }
 
 Operand lower_setting(Lowering& at, const Expr& expr, std::string_view what) {
@@ -126,7 +123,14 @@ void settle_constants(Compilation& compilation) {
     for (Id id = 0; id < compilation.scenario.tables.size(); ++id) {
         const model::Table& table = compilation.scenario.tables[id];
         for (std::size_t row = 0; row < table.rows.size(); ++row) {
-            for (std::size_t column = 0; column < table.columns.size(); ++column) cell_value(at, id, row, column);
+            for (std::size_t column = 0; column < table.columns.size(); ++column) {
+                const Type first = cell_value(at, id, 0, column).type;
+                const Value cell = cell_value(at, id, row, column);
+                if (cell.type == first) continue;
+                const std::string what = fmt::format("{}.{}.{}, like the first row's,", table.name.text,
+                                                     table.rows[row].name.text, table.columns[column].text);
+                at.expect(cell, first, table.rows[row].cells[column]->span, what);
+            }
         }
     }
 }

@@ -136,6 +136,7 @@ Reference foreign_member(Lowering& at, const Reference& entity, const std::strin
                     hint = fmt::format("did you mean '{}.{}'?", type.name.text, name.text);
             }
         }
+        if (name.text == "position") hint = "give it a place with `at:`";
         return unknown_var(at, name, fmt::format("no entity has '{}'", label.text), known, hint);
     }
     if (member.other != nullptr) {
@@ -200,8 +201,10 @@ Reference member_of_row(Lowering& at, const Value& row, const syntax::Name& name
     }
     Reference cells{.form = Form::stored, .span = name.span, .per = row.type.table, .row = row.word()};
     for (std::size_t each = 0; each < table.rows.size(); ++each) {
-        const Value cell = cell_value(at, row.type.table, each, column);
-        cells.type = cell.type;
+        Value cell = cell_value(at, row.type.table, each, column);
+        if (each == 0) cells.type = cell.type;
+        // One of another type has been reported with its table.
+        if (cell.type != cells.type) cell = at.unknown(cells.type);
         cells.words.insert(cells.words.end(), cell.all().begin(), cell.all().end());
     }
     return refer_to_value(load(at, cells), name.span);

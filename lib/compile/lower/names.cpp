@@ -150,6 +150,10 @@ std::vector<std::string> visible_names(Lowering& at) {
 
 std::string where_it_might_be(Lowering& at, const std::string& name) {
     const Scope& scope = at.scope;
+    for (Id table = 0; table < at.compilation.rows.size(); ++table) {
+        if (at.compilation.rows[table].contains(name))
+            return fmt::format("did you mean '{}.{}'?", at.compilation.scenario.tables[table].name.text, name);
+    }
     if (scope.role.who == Who::nobody) return {};
     if (at.compilation.world.contains(name)) return fmt::format("did you mean 'world.{}'?", name);
     for (const PartPlan& part : scope.plan->parts) {

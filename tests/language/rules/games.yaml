@@ -16,6 +16,12 @@ grids:
       ..#.#
   ring: {wrap: x, rows: ["..#..", "#####"]}
 tests:
+  a_first_row_may_use_a_later_one:
+    tables:
+      Price:
+        elixir: {gold: Price.potion.gold * 2}
+        potion: {gold: 10}
+    expect: {finally: Price.elixir.gold == 20}
   rows:
     commands: {Buy: {item: Item}}
     entities:

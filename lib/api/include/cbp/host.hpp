@@ -126,8 +126,8 @@ struct Host {
 private:
     template <class Result, class... Arguments>
     void add_typed(std::string name, std::function<Result(Arguments...)> code) {
-        const auto run = [code]<std::size_t... at>([[maybe_unused]] std::span<const Value> given,
-                                                   std::index_sequence<at...>) {
+        const auto run = [code = std::move(code)]<std::size_t... at>([[maybe_unused]] std::span<const Value> given,
+                                                                     std::index_sequence<at...>) {
             return Value(code(given[at].template as<std::remove_cvref_t<Arguments>>()...));
         };
         functions.push_back(
