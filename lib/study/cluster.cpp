@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
 
 #include "study/threads.hpp"
 
@@ -65,8 +66,12 @@ bool is_one_of_several() {
 
 std::unique_ptr<mpi::Transport> join_cluster() {
     if (!is_one_of_several()) return nullptr;
+    // Not $ORIGIN, which a sanitizer's wrapper of dlopen would take for its own folder.
+    std::error_code unknown;
+    const std::filesystem::path path =
+        std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename("cbp-sim-mpi.so");
     // MPI loads modules of its own, which need its symbols. It is never unloaded.
-    void* module = dlopen("$ORIGIN/cbp-sim-mpi.so", RTLD_NOW | RTLD_GLOBAL);
+    void* module = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
     if (module == nullptr) {
         throw BadRequest(
             fmt::format("this is one of several ranks, but MPI cannot be loaded: {}\n"
