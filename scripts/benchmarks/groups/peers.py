@@ -1,13 +1,17 @@
 """The engine beside the same workloads written by hand in C++."""
-from collections.abc import Iterator
+import statistics
+from collections.abc import Generator, Iterator
 
 from .. import machine
 from ..bench import ROOT, WORKLOADS, Bench, Skipped
 from ..table import Row, equal, figure, same_metrics, timing
 
+GAMES = ["flock", "predators", "town"]
+
 
 def against_peer(bench: Bench, workload: str, *flags: str, speedup: float | None = None,
-                 megabytes: float | None = None, **params: int) -> Iterator[Row]:
+                 megabytes: float | None = None, **params: int) -> Generator[Row, None, float]:
+    """Returns how many times as fast as the peer cbp-sim was."""
     ours, peer = bench.measure(
         bench.simulate(WORKLOADS / f"{workload}.yaml", *flags, threads=1, **params), bench.peer(workload, **params))
     yield timing("cbp-sim", ours)
@@ -16,22 +20,32 @@ def against_peer(bench: Bench, workload: str, *flags: str, speedup: float | None
     if megabytes is not None:
         yield figure("peak memory", ours.peak_megabytes, " MB", under=megabytes)
     yield same_metrics(ours, peer)
+    return peer.seconds / ours.seconds
 
 
-def on_avx2(bench: Bench, workload: str) -> Iterator[Row]:
+def against_game_peers(bench: Bench, *flags: str, each: float | None = None,
+                       mean: float | None = None) -> Iterator[Row]:
+    speedups = []
+    for workload in GAMES:
+        yield Row(f"{workload}:", "")
+        speedups.append((yield from against_peer(bench, workload, *flags, speedup=each)))
+    yield figure("geometric mean of the speeds", statistics.geometric_mean(speedups), "x", at_least=mean)
+
+
+def avx2_flags() -> list[str]:
     if not machine.has_cpu_flag("avx2"):
         raise Skipped("this CPU has no AVX2")
-    return against_peer(bench, workload, "--simd", "avx2")
+    return ["--simd", "avx2"]
 
 
 def crowd(bench: Bench) -> Iterator[Row]:
     """100,000 independent patrols for 2,000 ticks"""
-    return against_peer(bench, "crowd", speedup=4)
+    return against_peer(bench, "crowd", speedup=6)
 
 
 def crowd_avx2(bench: Bench) -> Iterator[Row]:
     """the crowd, with cbp-sim held to AVX2"""
-    return on_avx2(bench, "crowd")
+    return against_peer(bench, "crowd", *avx2_flags())
 
 
 def crowd_two_threads(bench: Bench) -> Iterator[Row]:
@@ -47,22 +61,32 @@ def crowd_two_threads(bench: Bench) -> Iterator[Row]:
 
 def crowd_million(bench: Bench) -> Iterator[Row]:
     """a crowd of a million"""
-    return against_peer(bench, "crowd", megabytes=100, size=1_000_000)
+    return against_peer(bench, "crowd", speedup=8, megabytes=100, size=1_000_000)
 
 
 def skirmish(bench: Bench) -> Iterator[Row]:
     """two teams of 5,000 that seek, chase and hit for 1,200 ticks"""
-    return against_peer(bench, "skirmish", speedup=1)
+    return against_peer(bench, "skirmish", speedup=3)
 
 
 def skirmish_avx2(bench: Bench) -> Iterator[Row]:
     """the skirmish, with cbp-sim held to AVX2"""
-    return on_avx2(bench, "skirmish")
+    return against_peer(bench, "skirmish", *avx2_flags())
 
 
 def skirmish_dense(bench: Bench) -> Iterator[Row]:
     """the skirmish with field=500, where most queries find someone"""
-    return against_peer(bench, "skirmish", field=500)
+    return against_peer(bench, "skirmish", speedup=2, field=500)
+
+
+def games(bench: Bench) -> Iterator[Row]:
+    """a flock of 3,000, foxes among 5,000 rabbits, and a town of 10,000 traders"""
+    return against_game_peers(bench, each=1, mean=2)
+
+
+def games_avx2(bench: Bench) -> Iterator[Row]:
+    """the same three, with cbp-sim held to AVX2"""
+    return against_game_peers(bench, *avx2_flags())
 
 
 def duel(bench: Bench) -> Iterator[Row]:
@@ -82,4 +106,5 @@ def start_up(bench: Bench) -> Iterator[Row]:
     yield figure("start to exit", monkey.seconds * 1000, " ms", under=20)
 
 
-CASES = [crowd, crowd_avx2, crowd_two_threads, crowd_million, skirmish, skirmish_avx2, skirmish_dense, duel, start_up]
+CASES = [crowd, crowd_avx2, crowd_two_threads, crowd_million, skirmish, skirmish_avx2, skirmish_dense, games,
+         games_avx2, duel, start_up]

@@ -2,32 +2,15 @@
 #include <algorithm>
 #include <array>
 #include <entt/entity/registry.hpp>
-#include <numeric>
 #include <vector>
 
 #include "common.hpp"
+#include "grid.hpp"
 
 namespace {
 
-constexpr double sight = 12;
-
-struct Vec {
-    double x = 0, y = 0, z = 0;
-};
-
-Vec operator+(Vec a, Vec b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-Vec operator-(Vec a, Vec b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-Vec operator*(Vec v, double k) { return {v.x * k, v.y * k, v.z * k}; }
-double length_squared(Vec v) { return v.x * v.x + v.y * v.y + v.z * v.z; }
-double length(Vec v) { return std::sqrt(length_squared(v)); }
-
-Vec normalize(Vec v) {
-    const double size = length(v);
-    return size == 0 ? Vec{} : Vec{v.x / size, v.y / size, v.z / size};
-}
-
-// A braced list is evaluated left to right, so x is drawn before z.
-Vec random_on_ground(Rng& rng, double low, double high) { return {rng.random(low, high), 0, rng.random(low, high)}; }
+constexpr int sight = 12;
+using TeamGrid = Grid<entt::entity, 2 * sight>;
 
 enum class State : std::uint8_t { wander, chase, attack, flee };
 
@@ -54,65 +37,10 @@ struct Hit {
     double amount;
 };
 
-// Points on the ground plane, counting-sorted by cell every tick. Border cells reach to infinity.
-class Grid {
-public:
-    explicit Grid(double field)
-        : side_{std::clamp(static_cast<int>(field / cell_size) + 1, 1, 1024)}, starts_(side_ * side_ + 1) {}
-
-    void add(entt::entity entity, Vec position) {
-        added_.push_back({position, entity, line(position.z) * side_ + line(position.x)});
-    }
-
-    // Replaces the contents by what was added since the last call.
-    void rebuild() {
-        std::ranges::fill(starts_, 0);
-        for (const Point& point : added_) ++starts_[point.cell];
-        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-        sorted_.resize(added_.size());
-        for (const Point& point : added_) sorted_[--starts_[point.cell]] = point;
-        added_.clear();
-    }
-
-    entt::entity nearest(Vec from, double radius) const {
-        entt::entity best = entt::null;  // compares above every real id
-        double best_distance = radius * radius;
-        const double reach = radius * (1 + 1e-9);  // rounding must not hide a cell
-        const int left = line(from.x - reach), right = line(from.x + reach);
-        for (int row = line(from.z - reach), last = line(from.z + reach); row <= last; ++row) {
-            for (int i = starts_[row * side_ + left], end = starts_[row * side_ + right + 1]; i < end; ++i) {
-                const Point& point = sorted_[i];
-                const double distance = length_squared(point.position - from);
-                if (distance < best_distance || (distance == best_distance && point.entity < best)) {
-                    best = point.entity;
-                    best_distance = distance;
-                }
-            }
-        }
-        return best;
-    }
-
-private:
-    static constexpr double cell_size = 2 * sight;
-
-    struct Point {
-        Vec position;
-        entt::entity entity;
-        int cell;
-    };
-
-    int line(double coordinate) const {
-        return std::clamp(static_cast<int>(coordinate * (1 / cell_size)), 0, side_ - 1);
-    }
-
-    int side_;
-    std::vector<int> starts_;
-    std::vector<Point> added_, sorted_;
-};
-
 class Battle {
 public:
-    Battle(std::uint64_t seed, std::uint64_t size, double field) : field_{field}, grids_{Grid{field}, Grid{field}} {
+    Battle(std::uint64_t seed, std::uint64_t size, double field)
+        : field_{field}, grids_{TeamGrid{field}, TeamGrid{field}} {
         for (std::uint8_t team : {0, 1})
             for (std::uint64_t index = 1; index <= size; ++index) create(Rng{seed, team ? "blue" : "red", index}, team);
     }
@@ -124,7 +52,7 @@ public:
         soldiers_.each([&](entt::entity self, const Soldier& soldier, const Transform& transform, const Movement&) {
             grids_[soldier.team].add(self, transform.position);
         });
-        for (Grid& grid : grids_) grid.rebuild();
+        for (TeamGrid& grid : grids_) grid.rebuild();
         // No machine writes a position, so each sees the others' as the step began.
         soldiers_.each([&](entt::entity self, Soldier& soldier, const Transform& transform, Movement& movement) {
             update(self, soldier, transform.position, movement.velocity);
@@ -178,7 +106,7 @@ private:
         const auto target_position = [&] { return soldiers_.get<Transform>(soldier.target).position; };
         switch (soldier.state) {
         case State::wander:
-            soldier.target = grids_[1 - soldier.team].nearest(position, sight);
+            soldier.target = grids_[1 - soldier.team].nearest(position, sight, entt::null);
             if (soldier.target != entt::null)
                 soldier.state = State::chase;
             else if (tick_ >= soldier.deadline)
@@ -221,7 +149,7 @@ private:
         registry_.group<Soldier, Transform, Movement>();
     std::vector<entt::entity> creation_order_;
     double field_;
-    std::array<Grid, 2> grids_;  // by team
+    std::array<TeamGrid, 2> grids_;  // by team
     std::vector<Hit> hits_;
     int tick_ = 0;
     double kills_ = 0;
