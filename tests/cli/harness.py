@@ -1,4 +1,7 @@
-"""Runs the binary as a user would. CBP_SIM names it; the default is build/cbp-sim."""
+"""Runs the binary as a user would. CBP_SIM names it; the default is build/cbp-sim.
+
+CBP_EMULATOR is the command that runs a binary for another CPU, such as `qemu-aarch64 -L SYSROOT`.
+"""
 import json
 import os
 import shlex
@@ -11,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 ACCEPTANCE = ROOT / "tests" / "acceptance"
 BINARY = Path(os.environ.get("CBP_SIM", ROOT / "build" / "cbp-sim")).resolve()
+EMULATOR = shlex.split(os.environ.get("CBP_EMULATOR", ""))
 TIMEOUT_SECONDS = 120  # only to end a hang: sanitized builds are slow
 
 
@@ -31,7 +35,7 @@ class CliTest(unittest.TestCase):
 
     def cbp(self, *arguments, status=0, env=None):
         """Runs cbp-sim, checks its exit status, and returns the process with its `stdout` and `stderr`."""
-        command = [str(word) for word in (BINARY, *arguments)]
+        command = [str(word) for word in (*EMULATOR, BINARY, *arguments)]
         process = subprocess.run(
             command, cwd=self.folder, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL,
             capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT_SECONDS)
