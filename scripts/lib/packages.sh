@@ -6,12 +6,13 @@ declare -A packages_for=(
         libsleef-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev libutfcpp-dev libdouble-conversion-dev
         libglm-dev libtinyobjloader-dev libtinygltf-dev libboost-dev zlib1g-dev libeigen3-dev libopenmpi-dev"
     [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema curl jq chromium chromium-driver
-        python3-selenium openmpi-bin"
+        python3-selenium openmpi-bin locales"
     [lint]="clang-format-19 clang-tidy-19 shellcheck flake8 mypy"
     [node]="npm"
     [bench]="python3 time diffutils git"
     [package]="dpkg-dev file git"
-    [matrix]="clang-19"
+    [matrix]="clang-19 libclang-rt-19-dev llvm-19"
+    [arm64]="g++-aarch64-linux-gnu qemu-user"
 )
 
 # Debian's python3-* packages serve only the system's interpreter, which need not come first on PATH.
