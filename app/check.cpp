@@ -20,26 +20,25 @@ struct CheckArguments {
 };
 
 Status check(const CheckArguments& arguments) {
-    const unsigned threads = arguments.scenario.tuning().threads;
-    const std::vector<model::Override> overrides = arguments.scenario.overrides();
+    const unsigned threads = arguments.scenario.simulation_options().threads;
+    const std::map<std::string, std::string> params = arguments.scenario.load_options().params;
     verify::Discovery found = verify::discover(arguments.paths, threads);
     std::vector<verify::FoundScenario>& scenarios = found.scenarios;
-    for (const std::string& path : found.yarn) scenarios.push_back({path, engine::ScenarioFile::open(path)});
-    verify::in_parallel(scenarios.size(), threads, [&](std::size_t place) {
-        engine::Loaded<engine::ScenarioFile>& file = scenarios[place].file;
-        if (file.value) file = file.value->check(overrides);
-    });
+    for (const std::string& path : found.yarn) scenarios.push_back({path, ScenarioFile(path)});
+    std::vector<std::vector<Problem>> problems(scenarios.size());
+    verify::in_parallel(scenarios.size(), threads,
+                        [&](std::size_t place) { problems[place] = scenarios[place].file.check(params); });
 
     Status status = scenarios.empty() ? Status::no_verdict : Status::passed;
     std::set<std::string> seen;  // a file that several include would repeat itself
     std::vector<std::string> items;
-    for (const auto& [path, file] : scenarios) {
-        if (!file.value) status = Status::bad_input;
-        for (const Diagnostic& diagnostic : file.diagnostics) {
-            const auto [item, is_new] = seen.insert(verify::render_json(diagnostic, *file.sources));
+    for (const std::vector<Problem>& of_one_file : problems) {
+        for (const Problem& problem : of_one_file) {
+            if (!problem.warning) status = Status::bad_input;
+            const auto [item, is_new] = seen.insert(verify::diagnostic_json(problem));
             if (!is_new) continue;
             items.push_back(*item);
-            print_error(render(diagnostic, *file.sources, errors_take_colour()));
+            print_error(verify::render(problem, errors_take_colour()));
         }
     }
     if (scenarios.empty()) print_error(fmt::format("no scenario was found in {}\n", fmt::join(arguments.paths, ", ")));

@@ -10,6 +10,7 @@
 #include "trace/spool.hpp"
 #include "verify/case.hpp"
 #include "verify/suite/discovery.hpp"
+#include "verify/tracing.hpp"
 #include "view/run_report.hpp"
 
 namespace cbp::app {
@@ -38,14 +39,12 @@ public:
         if (arguments.is_scenario(side)) play(arguments, side);
     }
 
-    trace::Reader read() const { return compiled_ ? spool_.read(name_) : trace::Reader::from_file(name_); }
-    trace::diff::Run run() const {
-        return compiled_ ? trace::diff::Run{&spool_, &compiled_->sources} : trace::diff::Run{};
-    }
+    trace::Reader read() const { return sources_ ? spool_.read(name_) : trace::Reader::from_file(name_); }
+    trace::diff::Run run() const { return sources_ ? trace::diff::Run{&spool_, &*sources_} : trace::diff::Run{}; }
     bool stopped() const { return result_.fault.has_value(); }
     view::Compared compared(const DiffArguments& arguments) const {
-        const view::Replay replay{&result_, arguments.test, arguments.scenario.tuning()};
-        return {[this] { return read(); }, compiled_ ? std::optional(replay) : std::nullopt};
+        const view::Replay replay{&result_, arguments.test, arguments.scenario.simulation_options()};
+        return {[this] { return read(); }, sources_ ? std::optional(replay) : std::nullopt};
     }
 
 private:
@@ -53,23 +52,25 @@ private:
         ScenarioOptions options = arguments.scenario;
         const std::vector<std::string>& own = arguments.settings[side];
         options.settings.insert(options.settings.end(), own.begin(), own.end());
-        const auto file = or_fail(engine::ScenarioFile::open(name_));
-        const model::Test* test = test_named(*file, arguments.test);
-        compiled_ = or_fail(file->compile(test, options.overrides(),
-                                          {.coverage = !arguments.report.empty(), .passes = options.passes()}));
+        const ScenarioFile file(name_);
+        LoadOptions load = options.load_options(arguments.test);
+        load.coverage = !arguments.report.empty();
+        const Scenario scenario(file, load);
+        sources_ = verify::sources_of(scenario);
 
-        std::optional<std::uint64_t> seed = arguments.seed;
-        if (!seed && test != nullptr && !test->seeds.empty()) seed = test->seeds.front();
-        engine::Run run(compiled_, {seed, options.tuning(), &spool_});
-        result_ = verify::result_of(run, compiled_, false);
+        SimulationOptions chosen = verify::tracing_to(spool_, options.simulation_options());
+        const std::vector<std::uint64_t> seeds = seeds_of(file, arguments.test);
+        chosen.seed = arguments.seed || seeds.empty() ? arguments.seed : seeds.front();
+        Simulation simulation(scenario, chosen);
+        result_ = verify::result_of(simulation, false);
         result_.failures.clear();  // the question here is only whether the traces differ
-        result_.command = verify::run_command(name_, arguments.test, seed, options.overrides());
+        result_.command = verify::run_command(name_, arguments.test, chosen.seed, options.settings);
         print_error(verify::render_problems(result_, errors_take_colour()));
         if (!own.empty()) name_ += fmt::format(" ({})", fmt::join(own, ", "));
     }
 
     std::string name_;
-    std::shared_ptr<const engine::Compiled> compiled_;
+    std::optional<Sources> sources_;  // if it is a run
     trace::Spool spool_;
     verify::Result result_;
 };

@@ -8,7 +8,7 @@
 #include "base/whole_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "scenario_options.hpp"
+#include "engine_options.hpp"
 #include "status_line.hpp"
 #include "verify/quoting.hpp"
 
@@ -25,7 +25,7 @@ struct ExploreArguments {
     std::optional<std::uint64_t> seed, most_moves, megabytes;
     bool all = false;
     bool json = false;
-    ScenarioOptions scenario;
+    EngineOptions scenario;
 };
 
 double seconds_in(const std::string& budget) {
@@ -67,8 +67,8 @@ Status search(const ExploreArguments& arguments) {
                              .out = arguments.out};
     options.most_moves = arguments.most_moves.value_or(options.most_moves);
     options.most_bytes = arguments.megabytes.value_or(explore::default_megabytes) << 20;
-    const auto file = or_fail(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
-    const auto compiled = or_fail(file->compile(nullptr, options.overrides, {.traces = false}));
+    const auto file = or_throw(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
+    const auto compiled = or_throw(file->compile(nullptr, options.overrides, {.traces = false}));
     refuse_to_overwrite("--out", arguments.out, compiled->sources);
 
     StatusLine status;

@@ -5,7 +5,7 @@
 
 #include "base/whole_file.hpp"
 #include "commands.hpp"
-#include "scenario_options.hpp"
+#include "engine_options.hpp"
 #include "view/diagram/svg.hpp"
 
 namespace cbp::app {
@@ -16,7 +16,7 @@ struct GraphArguments {
     std::string out = "-";
     std::vector<std::string> only;
     bool coverage = false;
-    ScenarioOptions scenario;
+    EngineOptions scenario;
 };
 
 std::string format_of(const GraphArguments& arguments) {
@@ -35,8 +35,8 @@ view::Counts count_coverage(const engine::ScenarioFile& file, const GraphArgumen
     view::Counts counts;
     for (const model::Test* test : tests) {
         const auto compiled =
-            or_fail(file.compile(test, arguments.scenario.overrides(),
-                                 {.traces = false, .coverage = true, .passes = arguments.scenario.passes()}));
+            or_throw(file.compile(test, arguments.scenario.overrides(),
+                                  {.traces = false, .coverage = true, .passes = arguments.scenario.passes()}));
         const bool has_seeds = test != nullptr && !test->seeds.empty();
         for (const std::uint64_t seed : has_seeds ? test->seeds : std::vector{compiled->program.seed}) {
             engine::Run run(compiled, {seed, arguments.scenario.tuning()});
@@ -73,8 +73,8 @@ std::string draw(const std::vector<view::Diagram>& diagrams, const std::string& 
 }
 
 Status graph(const GraphArguments& arguments) {
-    const auto file = or_fail(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
-    const auto compiled = or_fail(file->compile(test_named(*file, arguments.test), arguments.scenario.overrides()));
+    const auto file = or_throw(engine::ScenarioFile::open(starting_at(arguments.path, arguments.start)));
+    const auto compiled = or_throw(file->compile(test_named(*file, arguments.test), arguments.scenario.overrides()));
     std::vector<view::Diagram> diagrams = view::diagrams_of(
         compiled->model, compiled->sources, arguments.coverage ? count_coverage(*file, arguments) : view::Counts{});
     keep_only(diagrams, arguments);

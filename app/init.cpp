@@ -5,9 +5,9 @@
 #include "base/whole_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "scenario_options.hpp"
 #include "trace/writer.hpp"
 #include "verify/case.hpp"
+#include "verify/tracing.hpp"
 
 namespace cbp::app {
 namespace {
@@ -59,9 +59,8 @@ Status init(const fs::path& folder) {
     if (!folder.empty()) fs::create_directories(folder, error);
     if (error) throw FileError("create", folder.string(), error.value());
 
-    const auto file = or_fail(engine::ScenarioFile::open(scenario, std::string(starter)));
     trace::Writer writer(golden);
-    engine::Run(or_fail(file->compile(nullptr, {})), {.sink = &writer}).finish();
+    Simulation(Scenario(scenario, {.text = std::string(starter), .sealed = true}), verify::tracing_to(writer)).finish();
     write_whole_file(scenario, starter);
     writer.finish();
     print(fmt::format("wrote {} and {}\nnext: {}\n", scenario, golden, verify::run_command(scenario, "", {}, {})));

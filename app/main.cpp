@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "base/diagnostics.hpp"
 #include "base/whole_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
-#include "scenario_options.hpp"
+#include "verify/quoting.hpp"
 #include "verify/result.hpp"
 
 namespace cbp::app {
@@ -29,26 +30,29 @@ Status run_command(int argc, char** argv) {
     return line.run(argc, argv);
 }
 
-Status refuse(const LoadFailure& failure, bool json) {
-    for (const Diagnostic& diagnostic : failure.diagnostics) {
-        if (diagnostic.severity == Severity::error)
-            print_error(render(diagnostic, *failure.sources, errors_take_colour()));
-    }
-    if (json)
-        fmt::print("{{\"ok\":false,\"diagnostics\":{}}}\n", verify::render_json(failure.diagnostics, *failure.sources));
-    return Status::bad_input;
+void print_refusal_json(const std::vector<Problem>& diagnostics) {
+    fmt::print("{{\"ok\":false,\"diagnostics\":{}}}\n", verify::json_list(diagnostics, verify::diagnostic_json));
 }
 
 Status refuse(const std::string& message, bool json, Status status = Status::bad_input) {
-    return refuse({{{Severity::error, {}, message}}, std::make_shared<Sources>()}, json), status;
+    print_error(render({Severity::error, {}, message}, Sources(), errors_take_colour()));
+    if (json) print_refusal_json({{message}});
+    return status;
+}
+
+Status refuse(const Error& error, bool json) {
+    if (error.problems().empty()) return refuse(error.what(), json);
+    for (const Problem& problem : error.problems()) print_error(verify::render(problem, errors_take_colour()));
+    if (json) print_refusal_json(error.diagnostics());
+    return Status::bad_input;
 }
 
 Status run_and_report(int argc, char** argv) {
     const bool json = std::any_of(argv, argv + argc, [](std::string_view argument) { return argument == "--json"; });
     try {
         return run_command(argc, argv);
-    } catch (const LoadFailure& failure) {
-        return refuse(failure, json);
+    } catch (const Error& error) {
+        return refuse(error, json);
     } catch (const UsageError& error) {
         return refuse(error.what(), json);
     } catch (const FileError& error) {

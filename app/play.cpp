@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "api/session.hpp"
 #include "base/file_key.hpp"
 #include "base/whole_file.hpp"
 #include "commands.hpp"
@@ -13,6 +12,7 @@
 #include "verify/case.hpp"
 #include "verify/goldens.hpp"
 #include "verify/quoting.hpp"
+#include "verify/tracing.hpp"
 #include "view/play/keys.hpp"
 #include "view/play/screen.hpp"
 
@@ -34,15 +34,15 @@ struct PlayArguments {
 };
 
 Simulation begin(const PlayArguments& arguments) {
-    LoadOptions load{.test = arguments.test, .optimise = !arguments.scenario.no_optimise};
-    for (const model::Override& setting : arguments.scenario.overrides()) load.params[setting.name] = setting.value;
+    LoadOptions load = arguments.scenario.load_options(arguments.test);
+    load.sealed = false;
     // A `duration` is made to measure for the script.
     if (!arguments.script) load.ticks = LoadOptions::most_ticks;
-    return Simulation(Scenario(starting_at(arguments.path, arguments.start), load),
-                      {.seed = arguments.seed,
-                       .script = arguments.script,
-                       .record = !arguments.record.empty(),
-                       .threads = arguments.scenario.tuning().threads});
+    SimulationOptions options = arguments.scenario.simulation_options();
+    options.seed = arguments.seed;
+    options.script = arguments.script;
+    options.record = !arguments.record.empty();
+    return Simulation(Scenario(starting_at(arguments.path, arguments.start), load), options);
 }
 
 void play_in_terminal(Simulation& simulation, double speed) {
@@ -80,23 +80,22 @@ void check_record_path(const Simulation& simulation, const PlayArguments& argume
     const std::string& record = arguments.record;
     if (!record.ends_with(".yaml") && !record.ends_with(".yml"))
         throw UsageError("--record takes a path that ends in .yaml");
-    const engine::Compiled& compiled = *api::session_of(simulation).loaded->compiled;
-    refuse_to_overwrite("--record", record, compiled.sources);
-    for (const program::TraceCheck& check : compiled.program.trace_checks) {
-        if (!check.golden.empty() && file_key(check.golden) == file_key(golden_of(record)))
-            throw UsageError(fmt::format("--record would replace {}, a golden of the scenario", check.golden));
+    const Scenario scenario = simulation.scenario();
+    refuse_to_overwrite("--record", record, verify::sources_of(scenario));
+    for (const Golden& golden : scenario.goldens()) {
+        if (file_key(golden.path) == file_key(golden_of(record)))
+            throw UsageError(fmt::format("--record would replace {}, a golden of the scenario", golden.path));
     }
     const WholeFile can_be_written(record);
-    const auto file = engine::ScenarioFile::open(record, recorded_scenario(simulation, record));
-    if (!file.value || !file.value->compile(nullptr, {}).value)
+    const ScenarioFile recording(record, {.text = recorded_scenario(simulation, record)});
+    if (!std::ranges::all_of(recording.check(), &Problem::warning))
         throw UsageError(
             fmt::format("{} names other files, so its recording must be in the same folder", arguments.path));
 }
 
 void save_recording(const Simulation& simulation, const PlayArguments& arguments) {
     write_whole_file(arguments.record, recorded_scenario(simulation, arguments.record));
-    const auto compiled = or_fail(or_fail(engine::ScenarioFile::open(arguments.record))->compile(nullptr, {}));
-    verify::Result result = verify::run_case(compiled);
+    verify::Result result = verify::run_case(Scenario(arguments.record, {.sealed = true}));
     verify::update_goldens(std::array{&result}, {});
     result.command = verify::run_command(arguments.record, "", {}, {});
     // After a fault there is no golden, and the recording is its reproduction.
@@ -106,7 +105,7 @@ void save_recording(const Simulation& simulation, const PlayArguments& arguments
     if (!simulation.fault()) print_error(verify::render_problems(result, errors_take_colour()));
 }
 
-Status play(const PlayArguments& arguments) try {
+Status play(const PlayArguments& arguments) {
     Simulation simulation = begin(arguments);
     if (!arguments.record.empty()) check_record_path(simulation, arguments);
     play_in_terminal(simulation, arguments.speed.value_or(1));
@@ -115,19 +114,15 @@ Status play(const PlayArguments& arguments) try {
     Status status = Status::passed;
     for (const Failure& failure : simulation.failures()) {
         if (!failure.invariant) continue;
-        print_error(failure.problem.text);
+        print_error(verify::render(failure.problem, errors_take_colour()));
         status = Status::failed;
     }
     if (const std::optional<Problem> fault = simulation.fault()) {
-        print_error(fault->text);
+        print_error(verify::render(*fault, errors_take_colour()));
         status = Status::stopped;
     }
     if (!arguments.record.empty()) save_recording(simulation, arguments);
     return status;
-} catch (const Error& error) {
-    if (error.problems().empty()) throw UsageError(error.what());
-    for (const Problem& problem : error.problems()) print_error(problem.text);
-    return Status::bad_input;
 }
 
 }  // namespace

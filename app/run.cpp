@@ -1,14 +1,15 @@
 #include <fmt/format.h>
 
+#include "base/read_file.hpp"
 #include "commands.hpp"
 #include "console.hpp"
 #include "scenario_options.hpp"
 #include "stops.hpp"
-#include "store/bytes.hpp"
 #include "trace/writer.hpp"
 #include "verify/goldens.hpp"
 #include "verify/quoting.hpp"
 #include "verify/trial.hpp"
+#include "verify/why.hpp"
 #include "view/run_report.hpp"
 
 namespace cbp::app {
@@ -40,61 +41,71 @@ void check_usage(const RunArguments& arguments) {
         throw UsageError("--update needs a whole run, and --resume plays a part");
 }
 
-std::string read_snapshot(const std::string& path) {
+FileError cannot_resume(const std::string& path, std::string_view reason) {
+    return FileError(fmt::format("cannot resume from {}: {}", path, reason));
+}
+
+std::optional<std::string> read_snapshot(const std::string& path) {
+    if (path.empty()) return std::nullopt;
     std::variant<std::string, LoadError> bytes = read_file_up_to(path, snapshot_bytes);
-    if (const auto* error = std::get_if<LoadError>(&bytes)) throw store::SnapshotError(error->message);
+    if (const auto* error = std::get_if<LoadError>(&bytes)) throw cannot_resume(path, error->message);
     return std::get<std::string>(std::move(bytes));
 }
 
-// A test is run under each of its seeds, unless one is asked for.
-std::vector<std::uint64_t> seeds_of(const RunArguments& arguments, const model::Test* test) {
-    if (arguments.seed) return {*arguments.seed};
-    return test != nullptr && arguments.resume.empty() ? test->seeds : std::vector<std::uint64_t>();
+// Only what is asked for is compiled in.
+Scenario load(const ScenarioFile& file, const RunArguments& arguments) {
+    LoadOptions options = arguments.scenario.load_options(arguments.test);
+    options.coverage = !arguments.report.empty();
+    options.explains = !arguments.stops.why.empty();
+    // A snapshot remembers what `watch` last traced, so that the trace can go on from it.
+    options.events = !arguments.report.empty() || !arguments.trace_path().empty() || !arguments.stops.save.empty() ||
+                     !arguments.resume.empty();
+    return Scenario(file, options);
 }
 
-void play(verify::Trial& trial, const std::shared_ptr<const engine::Compiled>& compiled, const model::Test* test,
-          const RunArguments& arguments, Stops& stops, std::optional<std::string>& snapshot) try {
-    if (!arguments.resume.empty()) snapshot = read_snapshot(arguments.resume);
+// A test is run under each of its seeds, unless one is asked for.
+std::vector<std::uint64_t> seeds_to_run(const ScenarioFile& file, const RunArguments& arguments) {
+    if (arguments.seed) return {*arguments.seed};
+    return arguments.resume.empty() ? seeds_of(file, arguments.test) : std::vector<std::uint64_t>();
+}
+
+void play(verify::Trial& trial, const Scenario& scenario, std::span<const std::uint64_t> seeds,
+          const RunArguments& arguments, Stops& stops, const std::optional<std::string>& snapshot) {
     std::optional<trace::Writer> writer;
     if (!arguments.trace_path().empty()) writer.emplace(arguments.trace_path());
-    verify::CaseOptions options{.run = {.tuning = arguments.scenario.tuning(), .sink = writer ? &*writer : nullptr},
+    verify::CaseOptions options{.run = arguments.scenario.simulation_options(),
+                                .sink = writer ? &*writer : nullptr,
                                 .with_hash = arguments.json,
-                                .colour = errors_take_colour() && !arguments.json};
-    options.snapshot = snapshot;
+                                .colour = errors_take_colour() && !arguments.json,
+                                .snapshot = snapshot};
     stops.attach(options);
-    trial.run(compiled, seeds_of(arguments, test), options);
+    try {
+        trial.run(scenario, seeds, options);
+    } catch (const Error& error) {
+        if (!snapshot) throw;
+        throw cannot_resume(arguments.resume, error.what());
+    }
     if (writer) writer->finish();
-    if (options.snapshot) trial.results.front().command += " --resume=" + verify::shell_word(arguments.resume);
-} catch (const store::SnapshotError& error) {
-    throw FileError(fmt::format("cannot resume from {}: {}", arguments.resume, error.what()));
+    if (snapshot) trial.results.front().command += " --resume=" + verify::shell_word(arguments.resume);
 }
 
 Status run(const RunArguments& arguments) {
     check_usage(arguments);
-    const std::string path = starting_at(arguments.path, arguments.start);
-    const auto file = or_fail(engine::ScenarioFile::open(path));
-    const model::Test* test = test_named(*file, arguments.test);
-    verify::Trial trial{path, arguments.test, arguments.scenario.overrides()};
-    // A snapshot remembers what `watch` last traced, so that the trace can go on from it.
-    const bool explains = !arguments.stops.why.empty();
-    const bool reports = !arguments.report.empty();
-    const bool traces = reports || !arguments.trace_path().empty() || explains || !arguments.stops.save.empty() ||
-                        !arguments.resume.empty();
-    const auto compiled = or_fail(file->compile(
-        test, trial.overrides,
-        {.traces = traces, .coverage = reports, .explains = explains, .passes = arguments.scenario.passes()}));
-
-    Stops stops(arguments.stops, compiled->program.rate);
-    std::optional<std::string> snapshot;
-    play(trial, compiled, test, arguments, stops, snapshot);
+    verify::Trial trial{starting_at(arguments.path, arguments.start), arguments.test, arguments.scenario.settings};
+    const ScenarioFile file(trial.path);
+    const Scenario scenario = load(file, arguments);
+    const SimulationOptions tuning = arguments.scenario.simulation_options();
+    Stops stops(arguments.stops, scenario);
+    const std::optional<std::string> snapshot = read_snapshot(arguments.resume);
+    play(trial, scenario, seeds_to_run(file, arguments), arguments, stops, snapshot);
     if (arguments.update) {
         std::vector<verify::Result*> results;
         for (verify::Result& result : trial.results) results.push_back(&result);
-        print_error(verify::render_updates(verify::update_goldens(results, arguments.scenario.tuning())));
+        print_error(verify::render_updates(verify::update_goldens(results, tuning)));
     }
 
-    const verify::Why* why = stops.answer();
-    if (why != nullptr && !arguments.json) print(why->render_text(compiled->sources));
+    const std::optional<Explanation>& why = stops.answer();
+    if (why && !arguments.json) print(verify::render_text(*why, scenario));
     if (!arguments.quiet && !arguments.json) {
         print_error(verify::render_metrics(trial.results.front()));
         if (trial.runs > 1) {
@@ -103,9 +114,8 @@ Status run(const RunArguments& arguments) {
         }
     }
     print_error(verify::render_problems(trial, errors_take_colour()));
-    if (reports)
-        write_whole_file(arguments.report,
-                         view::run_report({&trial.worst(), arguments.test, arguments.scenario.tuning(), snapshot}));
+    if (!arguments.report.empty())
+        write_whole_file(arguments.report, view::run_report({&trial.worst(), arguments.test, tuning, snapshot}));
     if (!stops.objection().empty()) {
         if (trial.status() != Status::stopped) throw UsageError(stops.objection());
         print_error(stops.objection() + "\n");
@@ -114,7 +124,7 @@ Status run(const RunArguments& arguments) {
         std::string more;
         if (trial.runs > 1)
             more = fmt::format(R"(,"runs":{},"failing_seeds":[{}])", trial.runs, fmt::join(trial.failing_seeds(), ","));
-        if (why != nullptr) more += R"(,"why":)" + why->render_json(compiled->sources);
+        if (why) more += R"(,"why":)" + verify::render_json(*why, scenario);
         print(verify::render_json(trial.worst(), more) + "\n");
     }
     return trial.status();

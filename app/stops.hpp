@@ -3,7 +3,6 @@
 
 #include "command_line.hpp"
 #include "verify/case.hpp"
-#include "verify/why.hpp"
 
 namespace cbp::app {
 
@@ -15,23 +14,24 @@ struct StopArguments {
 
 class Stops {
 public:
-    // Throws UsageError.
-    Stops(const StopArguments& arguments, double rate);
+    // Throws UsageError or Error.
+    Stops(const StopArguments& arguments, const Scenario& scenario);
 
     // It must then outlive the run.
     void attach(verify::CaseOptions& options);
 
     // After the run: the explanation if there is one, and what was asked for in vain.
-    const verify::Why* answer() const { return why_ && why_->objection().empty() ? &*why_ : nullptr; }
-    const std::string& objection() const { return why_ && objection_.empty() ? why_->objection() : objection_; }
+    const std::optional<Explanation>& answer() const { return answer_; }
+    const std::string& objection() const { return objection_; }
 
 private:
-    void visit(engine::Run& run);
-    void save(const engine::Run& run);
+    void save(Simulation& simulation, std::uint64_t tick);
+    void explain(Simulation& simulation);
 
-    std::string entity_, save_path_;
-    std::optional<std::uint64_t> why_tick_, save_tick_;
-    std::optional<verify::Why> why_;
+    std::string save_path_;
+    std::optional<std::uint64_t> save_tick_;
+    std::optional<Question> question_;
+    std::optional<Explanation> answer_;
     std::string objection_;
 };
 

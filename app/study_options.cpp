@@ -23,7 +23,7 @@ void check_outputs(const StudyOptions& options, const Sources& sources) {
 
 Status conduct_here(const StudyOptions& options, const StudyOptions::Study& carry_out) {
     const auto load = [&] {
-        const auto file = or_fail(engine::ScenarioFile::open(options.path));
+        const auto file = or_throw(engine::ScenarioFile::open(options.path));
         return std::make_unique<study::Subject>(file, test_named(*file, options.test), options.scenario.overrides(),
                                                 options.scenario.passes());
     };
@@ -60,8 +60,8 @@ Status StudyOptions::conduct(const Study& carry_out) const {
         return conduct_here(*this, carry_out);
     } catch (const study::BadRequest& error) {
         throw UsageError(error.what());
-    } catch (study::BadScenario& failure) {
-        throw LoadFailure{std::move(failure.diagnostics), std::move(failure.sources)};
+    } catch (const study::BadScenario& failure) {
+        throw api::error_of(failure.diagnostics, *failure.sources);
     }
 }
 

@@ -3,7 +3,7 @@
 
 #include "base/whole_file.hpp"
 #include "console.hpp"
-#include "scenario_options.hpp"
+#include "engine_options.hpp"
 #include "study/render.hpp"
 #include "study/runner.hpp"
 #include "view/study_report.hpp"
@@ -16,7 +16,7 @@ struct StudyOptions {
     std::string path, test, journal, out, report;
     bool json = false;
     bool no_mpi = false;
-    ScenarioOptions scenario;
+    EngineOptions scenario;
 
     void declare(Command& command);
 

@@ -55,9 +55,9 @@ Status test(const TestArguments& arguments) {
     const bool only_for_people = !arguments.json && arguments.junit.empty() && !on_github;
     const verify::Suite suite = verify::run_suite(
         arguments.paths, {.filters = arguments.filters,
-                          .overrides = arguments.scenario.overrides(),
-                          .tuning = arguments.scenario.tuning(),
-                          .passes = arguments.scenario.passes(),
+                          .load = arguments.scenario.load_options(),
+                          .settings = arguments.scenario.settings,
+                          .tuning = arguments.scenario.simulation_options(),
                           .update = arguments.update,
                           .coverage = arguments.coverage || arguments.min_coverage || !arguments.lcov.empty(),
                           .min_coverage = arguments.min_coverage,

@@ -1,4 +1,4 @@
-cbp_library(api PRIVATE cbp_engine)
+cbp_library(api PRIVATE cbp_engine cbp_yarn)
 target_include_directories(cbp_api PUBLIC include)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CBP_VERSION="${PROJECT_VERSION}")
 
@@ -6,7 +6,7 @@ set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CBP_VERSI
 include(GNUInstallDirs)
 add_library(cbp SHARED $<TARGET_OBJECTS:cbp_api>)
 add_library(cbp::cbp ALIAS cbp)
-target_link_libraries(cbp PRIVATE cbp_engine)
+target_link_libraries(cbp PRIVATE cbp_engine cbp_yarn)
 target_link_options(cbp PRIVATE LINKER:--exclude-libs,ALL)
 target_compile_features(cbp INTERFACE cxx_std_20)
 target_include_directories(cbp INTERFACE

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/limits.hpp"
+#include "api/problems.hpp"
 
 namespace cbp {
 
@@ -12,36 +13,39 @@ std::string Event::line() const {
 
 namespace api {
 
-void EventLog::take(const trace::Event& event) {
-    ++last_id_;
+Event public_event(const trace::Event& event) {
+    return {event.id,
+            event.tick,
+            std::string(event.subject()),
+            std::string(event.kind()),
+            std::string(event.detail()),
+            public_place(event.rule),
+            event.cause};
+}
+
+void EventLog::retain(const trace::Event& event) {
     bytes_ += event.line.size();
-    // A run's own ids start again after a restore.
-    const std::uint64_t cause = event.cause == 0 ? 0 : last_id_ - (event.id - event.cause);
-    lines_.push_back({event.tick, std::string(event.line), event.rule, cause});
+    lines_.push_back({event.tick, std::string(event.line), event.rule, event.cause});
     while (lines_.size() > most_ || bytes_ / limits::bytes_per_retained_event > most_) {
         bytes_ -= lines_.front().text.size();
         lines_.pop_front();
     }
 }
 
+trace::Event EventLog::with_id(std::uint64_t id) const {
+    const Line& line = lines_[id - dropped() - 1];
+    return {line.tick, line.text, line.rule, id, line.cause};
+}
+
 std::vector<Event> EventLog::after(std::uint64_t id, std::size_t most) const {
-    const std::uint64_t dropped = last_id_ - lines_.size();
     std::vector<Event> events;
-    for (id = std::max(id, dropped); id < last_id_ && events.size() < most; ++id) {
-        const Line& line = lines_[id - dropped];
-        const trace::Event parts{line.tick, line.text};
-        events.push_back(
-            {id + 1, line.tick, std::string(parts.subject()), std::string(parts.kind()), std::string(parts.detail())});
-    }
+    for (id = std::max(id, dropped()); id < last_id_ && events.size() < most; ++id)
+        events.push_back(public_event(with_id(id + 1)));
     return events;
 }
 
 void EventLog::replay(std::uint64_t after, trace::Sink& sink) const {
-    const std::uint64_t dropped = last_id_ - lines_.size();
-    for (std::uint64_t id = std::max(after, dropped); id < last_id_; ++id) {
-        const Line& line = lines_[id - dropped];
-        sink.take({line.tick, line.text, line.rule, id + 1, line.cause});
-    }
+    for (std::uint64_t id = std::max(after, dropped()); id < last_id_; ++id) sink.take(with_id(id + 1));
 }
 
 }  // namespace api

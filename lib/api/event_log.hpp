@@ -2,19 +2,26 @@
 #pragma once
 
 #include <deque>
+#include <vector>
 
-#include "cbp/simulation.hpp"
+#include "cbp/event.hpp"
 #include "trace/event.hpp"
 
 namespace cbp::api {
 
-class EventLog final : public trace::Sink {
+Event public_event(const trace::Event& event);
+
+class EventLog {
 public:
     explicit EventLog(std::size_t most, std::uint64_t last_id = 0) : most_(most), last_id_(last_id) {}
 
-    void take(const trace::Event& event) override;
+    // Its id must be the one after the last.
+    void take(const trace::Event& event) {
+        last_id_ = event.id;
+        if (most_ != 0) retain(event);
+    }
     std::vector<Event> after(std::uint64_t id, std::size_t most) const;
-    // Gives the same events to a sink, with their rules and causes.
+    // Gives the same events to a sink.
     void replay(std::uint64_t after, trace::Sink& sink) const;
     std::uint64_t last_id() const { return last_id_; }
 
@@ -25,6 +32,10 @@ private:
         Span rule;
         std::uint64_t cause = 0;
     };
+
+    void retain(const trace::Event& event);
+    std::uint64_t dropped() const { return last_id_ - lines_.size(); }
+    trace::Event with_id(std::uint64_t id) const;
 
     std::size_t most_;
     std::uint64_t last_id_;

@@ -42,7 +42,7 @@ std::string declaration_of(const Component& type) {
 
 class Checker {
 public:
-    explicit Checker(const Loaded& loaded) : compiled_(*loaded.compiled), opened_(*compiled_.opened) {}
+    explicit Checker(const Loaded& loaded) : compiled_(*loaded.compiled), opened_(loaded.opened()) {}
 
     void operator()(const Reaction& reaction) {
         const model::Function& function = *opened_.functions.at(reaction.name);

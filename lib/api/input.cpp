@@ -60,6 +60,7 @@ std::string_view plain_name(std::string_view word) {
 }  // namespace
 
 void Session::queue(Input input) {
+    loaded->require_open();
     require_running();
     if (inputs.size() >= limits::waiting_inputs) throw Error(Error::Kind::limit, "too much input is waiting");
     if (is_dialogue(input)) {
@@ -101,7 +102,7 @@ void Session::perform(const Input& input) {
     case Input::Kind::send: return send_now(input);
     case Input::Kind::statement: {
         const store::Handle actor = input.entity ? living(input.entity) : store::none;
-        Fragments::Lease statement(loaded->fragments, Form::statement, input.text, store::table_of(actor));
+        Fragments::Lease statement(loaded->fragments(), Form::statement, input.text, store::table_of(actor));
         statement.perform(context(), actor);
         if (statement.names_spawned()) recording.give_up("a statement names a spawned entity, other than by `as`");
         return record("do", input.text, actor);
@@ -172,8 +173,9 @@ std::string Session::recorded_literal(program::Type type, const Word* words) {
 
 // Keys that come up together do so in an order that depends on the script, so the recording spells it out.
 void Session::record_timed_releases() {
+    const std::uint64_t next = run->tick() + 1;
     for (const program::Key& key : program.keys) {
-        if (context().number(0, key.release_at) == static_cast<double>(run->tick() + 1)) record("release", key.name);
+        if (context().number(0, key.release_at) == static_cast<double>(next)) recording.add(next, "release", key.name);
     }
 }
 
@@ -196,7 +198,7 @@ void Simulation::choose(std::string_view reply) { session_->queue({.kind = Kind:
 
 void Simulation::send(Entity target, std::string_view command, const std::vector<Value>& arguments) {
     api::Session& session = *session_;
-    const compile::Compilation& opened = *session.loaded->compiled->opened;
+    const compile::Compilation& opened = session.loaded->opened();
     if (!opened.survey.handled.contains(command))
         throw api::not_found(fmt::format("nothing handles the command '{}'", command), command, scenario().commands());
     api::Input input{Kind::send, {session.living(target)}, opened.commands.at(std::string(command)), {}, 0, arguments};
@@ -207,14 +209,14 @@ void Simulation::send(Entity target, std::string_view command, const std::vector
 }
 
 void Simulation::perform(std::string_view statement, Entity as) {
-    const api::Fragments::Lease compiles(session_->loaded->fragments, api::Form::statement, statement,
+    const api::Fragments::Lease compiles(session_->loaded->fragments(), api::Form::statement, statement,
                                          as ? store::table_of(session_->living(as)) : program::world_table);
     session_->queue({.entity = as, .text = std::string(statement)});
 }
 
 void Simulation::add(Entity entity, std::string_view component, const std::vector<NamedValue>& fields) {
     api::Session& session = *session_;
-    const api::Fields& known = session.loaded->fields[store::table_of(session.living(entity))];
+    const api::Fields& known = session.loaded->fields(store::table_of(session.living(entity)));
     session.prepare();
     std::vector<std::string> settings;
     for (const auto& [name, value] : fields) {

@@ -13,7 +13,7 @@ namespace {
 
 std::vector<NamedValue> fields_of(const Session& session, store::Handle entity) {
     std::vector<NamedValue> values;
-    for (const Field& field : session.loaded->fields[store::table_of(entity)].all()) {
+    for (const Field& field : session.loaded->fields(store::table_of(entity)).all()) {
         if (!field.is_axis && session.state().holds(entity, field.guard))
             values.push_back({field.name, read(session.state(), field, entity)});
     }
@@ -35,7 +35,7 @@ std::vector<ActiveStates> states_of(const Session& session, store::Handle entity
 }
 
 Id kind_named(const Session& session, std::string_view name) {
-    const compile::Names& known = session.loaded->compiled->opened->survey.kinds;
+    const compile::Names& known = session.loaded->opened().survey.kinds;
     if (!known.contains(name))
         throw not_found(fmt::format("'{}' is not a prefab or a tag", name), name,
                         std::vector(known.begin(), known.end()));
@@ -71,7 +71,7 @@ store::Handle Session::living(Entity entity) const {
 }
 
 const Field& Session::field(store::Handle entity, std::string_view name) const {
-    const Fields& fields = loaded->fields[store::table_of(entity)];
+    const Fields& fields = loaded->fields(store::table_of(entity));
     const Field* found = fields.find(name, state().tables[store::table_of(entity)], store::row_of(entity));
     if (found != nullptr) return *found;
     throw not_found(fmt::format("{} has no '{}'", store::name_of(state(), entity), name), name,
@@ -94,8 +94,9 @@ std::vector<Entity> Simulation::entities(std::string_view kind) const {
 Entity Simulation::entity(std::string_view name) const {
     const store::Handle found = store::entity_named(session_->state(), 0, name);
     if (found != store::none) return {found};
+    const api::Loaded& loaded = *session_->loaded;
     throw api::not_found(fmt::format("there is no entity '{}'", name), name,
-                         compile::keys_of(session_->loaded->compiled->opened->name_ids));
+                         loaded.sealed ? std::vector<std::string>() : compile::keys_of(loaded.opened().name_ids));
 }
 
 bool Simulation::exists(Entity entity) const {
@@ -132,7 +133,7 @@ std::vector<NamedValue> Simulation::world() const { return api::fields_of(*sessi
 
 bool Simulation::has_field(Entity entity, std::string_view field) const {
     const api::Id table = store::table_of(session_->readable(entity));
-    return session_->loaded->fields[table].find(field, session_->state().tables[table], store::row_of(entity.id)) !=
+    return session_->loaded->fields(table).find(field, session_->state().tables[table], store::row_of(entity.id)) !=
            nullptr;
 }
 
@@ -149,7 +150,7 @@ std::vector<Column> Simulation::columns(std::string_view kind, std::string_view 
     std::vector<Column> columns;
     bool is_known = false;
     for (const store::Table& table : std::span(session_->state().tables).subspan(1)) {
-        const api::Fields& fields = session_->loaded->fields[table.id()];
+        const api::Fields& fields = session_->loaded->fields(table.id());
         const std::vector<api::Id>& kinds = table.shape().kinds;
         is_known |= !fields.named(field).empty();
         if (fields.named(field).empty() || (!kind.empty() && std::ranges::find(kinds, wanted) == kinds.end())) continue;
@@ -168,7 +169,7 @@ std::vector<Column> Simulation::columns(std::string_view kind, std::string_view 
 Entity Simulation::entity_at(const Column& column, std::size_t row) const {
     const store::State& state = session_->state();
     if (column.table >= state.tables.size() || row >= state.tables[column.table].size()) return {};
-    const std::vector<api::Field>& fields = session_->loaded->fields[column.table].all();
+    const std::vector<api::Field>& fields = session_->loaded->fields(column.table).all();
     const store::Handle entity = state.tables[column.table].handle(static_cast<api::Id>(row));
     const bool has_it =
         state.exists(entity) && column.field < fields.size() && state.holds(entity, fields[column.field].guard);
@@ -177,13 +178,14 @@ Entity Simulation::entity_at(const Column& column, std::size_t row) const {
 
 Value Simulation::evaluate(std::string_view expression, Entity as) const {
     const store::Handle actor = as ? session_->readable(as) : store::none;
-    api::Fragments::Lease code(session_->loaded->fragments, api::Form::expression, expression, store::table_of(actor));
+    api::Fragments::Lease code(session_->loaded->fragments(), api::Form::expression, expression,
+                               store::table_of(actor));
     session_->prepare();
     return code.evaluate(session_->context(), actor);
 }
 
 Type Simulation::type_of(std::string_view expression) const {
-    return api::Fragments::Lease(session_->loaded->fragments, api::Form::expression, expression, program::world_table)
+    return api::Fragments::Lease(session_->loaded->fragments(), api::Form::expression, expression, program::world_table)
         .type();
 }
 

@@ -3,24 +3,44 @@
 
 #include "api/fields.hpp"
 #include "api/fragments.hpp"
-#include "cbp/scenario.hpp"
+#include "api/loading.hpp"
 
 namespace cbp::api {
 
 // The host's code, in the order of compile::Options::hosted.
 using Hosted = std::variant<Reaction, Function, Component>;
 
-struct Loaded {
-    Loaded(std::shared_ptr<const engine::Compiled> from, const LoadOptions& options, std::vector<Hosted> code);
+class Loaded {
+public:
+    // Compiles it, or throws.
+    Loaded(const ReadFiles& read, const LoadOptions& options);
 
-    std::shared_ptr<const engine::Compiled> compiled;
-    ReadFile read_file;
-    std::map<std::string, std::size_t> files;  // that it was made from, with the hash of each
-    std::string test;
-    std::vector<std::string> overridden;  // params and cells
+    const bool sealed;
+    const bool explains;
+    const std::string test;
+    const std::vector<std::string> overridden;  // params and cells
     std::vector<Hosted> hosted;
-    std::vector<Fields> fields;  // by table
-    mutable Fragments fragments;
+    std::shared_ptr<const engine::Compiled> compiled;
+    std::vector<Golden> goldens;
+    std::vector<CoveragePoint> coverage_points;
+    std::vector<Id> probes;  // of the first so many of those points; the others have no code
+
+    bool is_stale() const { return log_->has_changed(files_); }
+
+    // These throw if it is sealed.
+    void require_open() const;
+    const compile::Compilation& opened() const;
+    const Fields& fields(Id table) const;
+    Fragments& fragments() const;
+
+private:
+    void list_goldens();
+    void list_coverage_points();
+
+    std::shared_ptr<const FileLog> log_;
+    FileLog::Hashes files_;
+    std::vector<Fields> fields_;
+    mutable std::optional<Fragments> fragments_;
 };
 
 // host_check.cpp

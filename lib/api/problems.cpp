@@ -10,14 +10,24 @@ Problem problem_of(const Diagnostic& diagnostic, const Sources& sources, std::ui
             where.line,
             where.column,
             render(diagnostic, sources),
-            tick};
+            tick,
+            render(diagnostic, sources, true),
+            public_place(diagnostic.span),
+            diagnostic.severity == Severity::warning};
+}
+
+std::vector<Problem> problems_of(const std::vector<Diagnostic>& diagnostics, const Sources& sources) {
+    std::vector<Problem> problems;
+    problems.reserve(diagnostics.size());
+    for (const Diagnostic& diagnostic : diagnostics) problems.push_back(problem_of(diagnostic, sources));
+    return problems;
 }
 
 Error error_of(const std::vector<Diagnostic>& diagnostics, const Sources& sources, Error::Kind kind) {
-    std::vector<Problem> problems;
+    std::vector<Problem> problems = problems_of(diagnostics, sources);
     std::string text;
-    for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.severity == Severity::error) text += problems.emplace_back(problem_of(diagnostic, sources)).text;
+    for (const Problem& problem : problems) {
+        if (!problem.warning) text += problem.text;
     }
     if (text.ends_with('\n')) text.pop_back();
     return {kind, text, std::move(problems)};

@@ -8,8 +8,10 @@
 
 namespace cbp::api {
 
+inline Place public_place(Span span) { return {span.file, span.begin, span.end}; }
+
 Problem problem_of(const Diagnostic& diagnostic, const Sources& sources, std::uint64_t tick = 0);
-// Warnings are left out.
+std::vector<Problem> problems_of(const std::vector<Diagnostic>& diagnostics, const Sources& sources);
 Error error_of(const std::vector<Diagnostic>& diagnostics, const Sources& sources,
                Error::Kind kind = Error::Kind::invalid);
 // With a guess at what was meant.

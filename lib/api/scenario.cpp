@@ -1,115 +1,16 @@
+// What a scenario tells of itself.
 #include <fmt/format.h>
 
-#include <filesystem>
-
 #include "api/loaded.hpp"
-#include "api/problems.hpp"
 #include "base/float_mode.hpp"
 #include "compile/compilation.hpp"
 #include "syntax/encoding.hpp"
+#include "syntax/parse.hpp"
 #include "syntax/to_yaml.hpp"
 
 namespace cbp {
 namespace api {
 namespace {
-
-namespace fs = std::filesystem;
-using Contents = std::variant<std::string, LoadError>;
-
-static_assert(LoadOptions::most_ticks == limits::ticks);
-
-// The reason is the same whether or not anything is there, so that it tells nothing about the rest of the disk.
-Contents read_within(const fs::path& root, const std::string& path) {
-    const auto outside = [] { return LoadError{"there is no such file inside the root folder"}; };
-    std::error_code failure;
-    const fs::path real = fs::canonical(path, failure);
-    if (failure || path.find('\0') != std::string::npos) return outside();
-    const bool inside = std::mismatch(root.begin(), root.end(), real.begin(), real.end()).first == root.end();
-    return inside ? read_from_disk(real.string()) : outside();
-}
-
-ReadFile reader_for(const LoadOptions& options) {
-    if (options.read_file) {
-        return [read = options.read_file](const std::string& path) {
-            std::optional<std::string> bytes = read(path);
-            return bytes ? Contents(std::move(*bytes)) : LoadError{"there is no such file"};
-        };
-    }
-    if (options.root.empty()) return read_from_disk;
-    std::error_code failure;
-    fs::path root = fs::canonical(options.root, failure);
-    if (failure) throw invalid(fmt::format("cannot use the root folder '{}': {}", options.root, failure.message()));
-    return [root = std::move(root)](const std::string& path) { return read_within(root, path); };
-}
-
-std::size_t hash_of(const Contents& contents) {
-    const auto* bytes = std::get_if<std::string>(&contents);
-    return bytes != nullptr ? std::hash<std::string>()(*bytes) : 0;
-}
-
-template <class Thing>
-std::shared_ptr<const Thing> or_throw(engine::Loaded<Thing> loaded) {
-    if (!loaded.value) throw error_of(loaded.diagnostics, *loaded.sources);
-    return std::move(loaded.value);
-}
-
-const model::Test* test_named(const engine::ScenarioFile& file, const std::string& name) {
-    const model::Test* test = file.find_test(name);
-    if (test != nullptr || name.empty()) return test;
-    std::vector<std::string> known;
-    known.reserve(file.tests().size());
-    for (const model::Test& one : file.tests()) known.push_back(one.name.text);
-    throw not_found(fmt::format("{} has no test '{}'", file.path(), name), name, known);
-}
-
-// Native components are declared by a file of the same stem, which includes the scenario.
-std::shared_ptr<const engine::ScenarioFile> with_components(const std::string& path, const LoadOptions& options,
-                                                            const ReadFile& read_file, const std::string& components) {
-    const fs::path own = fs::path(path).lexically_normal();
-    const std::string text = components + "include: " + syntax::to_yaml(own.filename().string());
-    const auto read = [own, main = options.text, read_file](const std::string& wanted) {
-        return main && fs::path(wanted).lexically_normal() == own ? Contents(*main) : read_file(wanted);
-    };
-    return or_throw(engine::ScenarioFile::open(fs::path(own).replace_extension(".native").string(), text, read));
-}
-
-std::shared_ptr<const Loaded> load(const std::string& given, const LoadOptions& options) {
-    const DefaultFloatMode float_mode;
-    const std::string path = (fs::path(options.read_file ? "" : options.root) / given).string();
-    const ReadFile reader = reader_for(options);
-    const auto files = std::make_shared<std::map<std::string, std::size_t>>();
-    // Once it is loaded, nothing more is read.
-    const ReadFile noting = [reader, noted = std::weak_ptr(files)](const std::string& wanted) -> Contents {
-        const auto list = noted.lock();
-        if (!list) return LoadError{"the scenario does not use this file"};
-        Contents contents = reader(wanted);
-        (*list)[wanted] = hash_of(contents);
-        return contents;
-    };
-    auto file = or_throw(engine::ScenarioFile::open(path, options.text, noting));
-    std::vector<Hosted> hosted;
-    const Host& host = options.host;
-    if (!host.reactions.empty() || !host.functions.empty() || !host.components.empty()) {
-        const model::Scenario declared = file->declarations(test_named(*file, options.test));
-        hosted = hosted_by(host, declared);
-        const std::string missing = missing_components(host, declared);
-        if (!missing.empty()) file = with_components(path, options, noting, missing);
-    }
-
-    compile::Options chosen{.traces = options.events, .ticks = options.ticks, .open = true};
-    if (!options.optimise) chosen.passes = compile::Passes::none();
-    chosen.hosted.reserve(hosted.size());
-    for (const Hosted& code : hosted) chosen.hosted.push_back(name_of(code));
-    std::vector<model::Override> overrides;
-    overrides.reserve(options.params.size());
-    for (const auto& [name, value] : options.params) overrides.push_back({name, value});
-    auto compiled = or_throw(file->compile(test_named(*file, options.test), overrides, chosen));
-    auto loaded = std::make_shared<Loaded>(std::move(compiled), options, std::move(hosted));
-    loaded->read_file = reader;
-    loaded->files = *files;
-    check_hosted(*loaded);
-    return loaded;
-}
 
 Machine::Transition describe(const model::Transition& transition, const Sources& sources) {
     std::vector<std::string> words;
@@ -127,32 +28,30 @@ std::string in_utf8(const std::u32string& characters) {
     return text;
 }
 
+Span span_in(const Sources& sources, Place place) {
+    if (place.file == 0) return {};
+    if (place.file > sources.size() || place.begin > place.end || place.end > sources.text(place.file).size())
+        throw invalid("the place is not in this scenario's files");
+    return {place.file, place.begin, place.end};
+}
+
 }  // namespace
 
-Loaded::Loaded(std::shared_ptr<const engine::Compiled> from, const LoadOptions& options, std::vector<Hosted> code)
-    : compiled(std::move(from)),
-      test(options.test),
-      overridden(compile::keys_of(options.params)),
-      hosted(std::move(code)),
-      fragments(*compiled) {
-    for (Id table = 0; table < compiled->program.shapes.size(); ++table) fields.emplace_back(*compiled->opened, table);
-}
+const Loaded& loaded_of(const Scenario& scenario) { return *scenario.loaded_; }
 
 }  // namespace api
 
-Scenario::Scenario(const std::string& path, const LoadOptions& options) : loaded_(api::load(path, options)) {}
+Scenario::Scenario(const std::string& path, const LoadOptions& options)
+    : Scenario(ScenarioFile(path, options), options) {}
 
-bool Scenario::is_stale() const {
-    return std::ranges::any_of(
-        loaded_->files, [&](const auto& file) { return api::hash_of(loaded_->read_file(file.first)) != file.second; });
-}
+Scenario::Scenario(const ScenarioFile& file, const LoadOptions& options)
+    : loaded_(std::make_shared<const api::Loaded>(*file.read_, options)) {}
 
+bool Scenario::is_stale() const { return loaded_->is_stale(); }
 const std::string& Scenario::name() const { return loaded_->compiled->program.name; }
 double Scenario::rate() const { return loaded_->compiled->program.rate; }
 std::uint64_t Scenario::duration() const { return loaded_->compiled->program.duration; }
-std::vector<std::string> Scenario::components() const {
-    return compile::keys_of(loaded_->compiled->opened->components);
-}
+std::vector<std::string> Scenario::components() const { return compile::keys_of(loaded_->opened().components); }
 
 std::vector<std::string> Scenario::keys() const {
     std::vector<std::string> names;
@@ -162,7 +61,7 @@ std::vector<std::string> Scenario::keys() const {
 }
 
 std::vector<std::string> Scenario::commands() const {
-    const compile::Names& handled = loaded_->compiled->opened->survey.handled;
+    const compile::Names& handled = loaded_->opened().survey.handled;
     return {handled.begin(), handled.end()};
 }
 
@@ -190,6 +89,44 @@ std::vector<Grid> Scenario::grids() const {
         std::ranges::transform(grid.rows, std::back_inserter(grids.back().rows), api::in_utf8);
     }
     return grids;
+}
+
+std::uint64_t Scenario::ticks_in(std::string_view time) const {
+    const DefaultFloatMode float_mode;
+    Sources sources;
+    Diagnostics diagnostics;
+    if (const std::optional<std::uint32_t> source = syntax::add_source("", std::string(time), sources, diagnostics)) {
+        const syntax::ExprPtr expr = syntax::parse_expression(syntax::whole_source(sources, *source), diagnostics);
+        const bool in_ticks = expr->kind == syntax::Expr::Kind::ticks;
+        const double ticks = maths::ticks_to_wait(in_ticks ? expr->number / rate() : expr->number, rate());
+        if ((in_ticks || expr->kind == syntax::Expr::Kind::number) && ticks <= static_cast<double>(limits::ticks))
+            return static_cast<std::uint64_t>(ticks + 0.0);
+    }
+    throw api::invalid(fmt::format("'{}' is not a time in a run\nwrite one such as 2s, 500ms or 90ticks", time));
+}
+
+const std::vector<Golden>& Scenario::goldens() const { return loaded_->goldens; }
+const std::vector<CoveragePoint>& Scenario::coverage_points() const { return loaded_->coverage_points; }
+
+std::vector<SourceFile> Scenario::files() const {
+    const Sources& sources = loaded_->compiled->sources;
+    std::vector<SourceFile> files;
+    for (std::uint32_t file = 1; file <= sources.size(); ++file)
+        files.push_back({sources.path(file), sources.text(file)});
+    return files;
+}
+
+Excerpt Scenario::locate(Place place) const {
+    const Sources& sources = loaded_->compiled->sources;
+    const Span span = api::span_in(sources, place);
+    if (!span.known()) return {};
+    const Location where = sources.locate(span);
+    return {where.path, where.line, where.column, where.line_text, sources.text(span)};
+}
+
+Problem Scenario::problem_at(Place place, const std::string& message, const std::string& hint) const {
+    const Sources& sources = loaded_->compiled->sources;
+    return api::problem_of({Severity::error, api::span_in(sources, place), message, hint}, sources);
 }
 
 }  // namespace cbp

@@ -4,9 +4,12 @@
 #include <atomic>
 
 #include "api/event_log.hpp"
+#include "api/explainer.hpp"
 #include "api/problems.hpp"
 #include "api/recording.hpp"
+#include "cbp/simulation.hpp"
 #include "engine/run.hpp"
+#include "yarn/plan_judge.hpp"
 
 namespace cbp::api {
 
@@ -21,7 +24,9 @@ struct Input {
     std::vector<Value> arguments;
 };
 
-class Session final : public vm::Host {
+sim::Tuning tuning_of(const SimulationOptions& options);
+
+class Session final : public vm::Host, public trace::Sink {
 public:
     // It has no run yet.
     Session(std::shared_ptr<const Loaded> scenario, const SimulationOptions& chosen, std::uint64_t last_event = 0);
@@ -33,18 +38,22 @@ public:
     Recording recording;
     std::vector<Input> inputs;
     std::vector<Problem> refusals;
+    std::optional<Explainer> explainer;
+    std::optional<yarn::PlanJudge> plan;
     std::unique_ptr<engine::Run> run;
     Simulation* playing_for = nullptr;  // during a tick
 
     sim::Context& context() const { return run->context(); }
     store::State& state() const { return context().state; }
-    engine::RunOptions run_options();
 
-    // simulation.cpp
+    // session.cpp
     void begin(Simulation& owner);
-    void play_tick(Simulation& owner);
-    void restore(Simulation& owner, std::string_view saved);
+    void play_ticks(Simulation& owner, std::uint64_t count);
+    void finish(Simulation& owner);
+    // Throws the bare reason, if it cannot.
+    void resume(Simulation& owner, std::string_view saved);
     void copy_from(const Session& other);
+    void take(const trace::Event& event) override;
     void require_between_ticks() const;
     void require_running() const;
     // For work between ticks: restarts its clock, and forgets the texts that earlier work made.
@@ -70,6 +79,8 @@ public:
     bool is_out_of_time() override;
 
 private:
+    engine::RunOptions run_options(bool is_judged);
+    void advance_to(std::uint64_t tick);
     template <class Play>
     void play(Simulation& owner, Play ticks);
     bool script_is_done() const;

@@ -2,102 +2,28 @@
 #include <fmt/format.h>
 
 #include "api/session.hpp"
-#include "base/float_mode.hpp"
-#include "store/bytes.hpp"
 
 namespace cbp {
-namespace api {
 
-Session::Session(std::shared_ptr<const Loaded> scenario, const SimulationOptions& chosen, std::uint64_t last_event)
-    : loaded(std::move(scenario)),
-      program(loaded->compiled->program),
-      options(chosen),
-      events(chosen.retained_events, last_event),
-      recording(chosen.record) {
-    most_entities = std::min(most_entities, options.most_entities);
-    const auto is_function = [](const Hosted& code) { return std::holds_alternative<Function>(code); };
-    if (options.threads == 0 || std::ranges::any_of(loaded->hosted, is_function)) options.threads = 1;
-    if (!loaded->hosted.empty()) recording.give_up("it runs the host's code");
+api::Session& api::session_of(const Simulation& simulation) { return *simulation.session_; }
+
+std::vector<std::string> simd_targets() {
+    std::vector<std::string> names;
+    for (const vm::Target& target : vm::targets()) names.emplace_back(target.name);
+    return names;
 }
 
-engine::RunOptions Session::run_options() {
-    return {options.seed, {.threads = options.threads, .host = this}, program.traces ? &events : nullptr};
-}
-
-template <class Play>
-void Session::play(Simulation& owner, Play ticks) {
-    const DefaultFloatMode float_mode;
-    clock_start_.store(0, std::memory_order_relaxed);
-    playing_for = &owner;
-    try {
-        ticks();
-        if (run->is_over()) run->finish();
-    } catch (const std::exception& failure) {
-        playing_for = nullptr;
-        context().stop(0, {}, fmt::format("the tick was left half done: {}", failure.what()), store::none);
-        throw;
-    }
-    playing_for = nullptr;
-}
-
-void Session::begin(Simulation& owner) {
-    run = std::make_unique<engine::Run>(loaded->compiled, run_options(), engine::Run::Unstarted{});
-    play(owner, [&] {
-        run->begin();
-        if (!options.script) context().set(0, program.world.input_step, static_cast<double>(program.input.size()));
-    });
-}
-
-void Session::play_tick(Simulation& owner) {
-    if (recording.is_on()) {
-        script_was_done_ = script_is_done();
-        if (!recording.is_empty()) record_timed_releases();
-    }
-    play(owner, [&] { run->advance_to(run->tick() + 1); });
-}
-
-void Session::restore(Simulation& owner, std::string_view saved) {
-    require_between_ticks();
-    try {
-        run = std::make_unique<engine::Run>(loaded->compiled, run_options(), saved);
-    } catch (const store::SnapshotError& error) {
-        throw invalid(fmt::format("cannot restore the snapshot: {}", error.what()));
-    }
-    inputs.clear();
-    recording.give_up("it was restored from bytes, which do not hold the inputs before them");
-    // It may have been saved on its last tick.
-    play(owner, [] {});
-}
-
-void Session::copy_from(const Session& other) {
-    other.require_between_ticks();
-    run = std::make_unique<engine::Run>(*other.run, run_options());
-    options.script = other.options.script;
-    recording = other.recording;
-    inputs = other.inputs;
-}
-
-void Session::require_between_ticks() const {
-    if (playing_for != nullptr) throw conflict("the host's code cannot do this in the middle of a tick");
-}
-
-void Session::require_running() const {
-    if (playing_for == nullptr && run->is_over()) throw conflict("the run is over");
-}
-
-void Session::prepare() {
-    if (playing_for != nullptr) return;
-    clock_start_.store(0, std::memory_order_relaxed);
-    if (state().texts.needs_sweep()) state().sweep_texts();
-}
-
-Session& session_of(const Simulation& simulation) { return *simulation.session_; }
-
-}  // namespace api
+unsigned available_threads() { return sim::available_threads(); }
 
 Simulation::Simulation(const Scenario& scenario, const SimulationOptions& options)
     : session_(std::make_unique<api::Session>(scenario.loaded_, options)) {
     session_->begin(*this);
+}
+
+Simulation Simulation::resume(const Scenario& scenario, std::string_view saved, const SimulationOptions& options) {
+    Simulation simulation(std::make_unique<api::Session>(scenario.loaded_, options));
+    simulation.session_->resume(simulation, saved);
+    return simulation;
 }
 
 Simulation::Simulation(std::unique_ptr<api::Session> session) : session_(std::move(session)) {}
@@ -111,19 +37,25 @@ Stop Simulation::step(const Until& until) {
     session.require_between_ticks();
     std::optional<api::Fragments::Lease> condition;
     if (!until.condition.empty()) {
-        condition.emplace(session.loaded->fragments, api::Form::expression, until.condition, program::world_table);
+        condition.emplace(session.loaded->fragments(), api::Form::expression, until.condition, program::world_table);
         if (condition->type() != Type::boolean) throw api::invalid("the condition must be true or false");
     }
     session.refusals.clear();
     const Clock::time_point deadline = until.budget ? Clock::now() + *until.budget : Clock::time_point();
-    for (std::uint64_t played = 0; played < until.ticks && !session.run->is_over(); ++played) {
+    const std::uint64_t stride = condition || until.budget ? 1 : until.ticks;
+    for (std::uint64_t played = 0; played < until.ticks && !session.run->is_over(); played += stride) {
         if (played != 0 && until.budget && Clock::now() >= deadline) return Stop::budget;
-        session.play_tick(*this);
+        session.play_ticks(*this, stride);
         if (!condition || status() == Status::faulted) continue;
         session.prepare();
         if (condition->evaluate(session.context(), store::none).as<bool>()) return Stop::condition;
     }
     return session.run->is_over() ? Stop::over : Stop::ticks;
+}
+
+void Simulation::finish() {
+    step(UINT64_MAX);
+    session_->finish(*this);
 }
 
 Scenario Simulation::scenario() const { return Scenario(session_->loaded); }
@@ -165,6 +97,14 @@ std::vector<Failure> Simulation::failures() const {
         failures.push_back({api::problem_of(diagnostic, compiled.sources, failure.tick),
                             std::ranges::any_of(compiled.model.expectations, is_invariant)});
     }
+    if (!session_->plan) return failures;
+    if (const auto& departure = session_->plan->departure()) {
+        failures.push_back({api::problem_of(departure->diagnostic, compiled.sources, departure->tick), false, true});
+    } else if (const auto* step = session_->plan->pending();
+               step != nullptr && failures.empty() && session_->run->is_finished() && status() == Status::ended) {
+        const Diagnostic missed{Severity::error, step->span, "the script never came to this step"};
+        failures.push_back({api::problem_of(missed, compiled.sources, tick())});
+    }
     return failures;
 }
 
@@ -181,8 +121,23 @@ std::vector<Metric> Simulation::metrics() const {
     return metrics;
 }
 
+std::vector<std::uint64_t> Simulation::coverage() const {
+    const api::Loaded& loaded = *session_->loaded;
+    std::vector<std::uint64_t> counts(loaded.coverage_points.size());
+    std::ranges::transform(loaded.probes, counts.begin(), [&](api::Id id) { return session_->run->coverage()[id]; });
+    return counts;
+}
+
+const Explanation& Simulation::explanation() const {
+    if (!session_->explainer) throw api::conflict("the simulation was given no question");
+    return session_->explainer->answer(*session_->run);
+}
+
 Simulation Simulation::fork() const {
-    auto session = std::make_unique<api::Session>(session_->loaded, session_->options, last_event());
+    SimulationOptions options = session_->options;
+    options.listener = nullptr;
+    options.question.reset();
+    auto session = std::make_unique<api::Session>(session_->loaded, options, last_event());
     session->copy_from(*session_);
     return Simulation(std::move(session));
 }
@@ -195,12 +150,19 @@ void Simulation::restore(const Simulation& other) {
 
 std::string Simulation::save() const {
     session_->require_between_ticks();
-    session_->require_running();
+    if (session_->run->is_finished() || status() == Status::faulted) throw api::conflict("the run is over");
     if (!session_->inputs.empty()) throw api::conflict("input is waiting for the next tick, and would be lost");
     return session_->run->save();
 }
 
-void Simulation::restore(std::string_view saved) { session_->restore(*this, saved); }
+void Simulation::restore(std::string_view saved) {
+    session_->require_between_ticks();
+    try {
+        session_->resume(*this, saved);
+    } catch (const Error& error) {
+        throw api::invalid(fmt::format("cannot restore the snapshot: {}", error.what()));
+    }
+}
 
 std::string Simulation::replay_scenario() const {
     return session_->recording.scenario(*session_->loaded, seed(), tick(), session_->options.script);

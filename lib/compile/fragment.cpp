@@ -28,6 +28,7 @@ std::optional<Fragment> compile_fragment(const Compilation& opened, Fragment::Fo
     Compilation compilation = opened;
     compilation.diagnostics = &diagnostics;
     compilation.fragment = &fragment;
+    compilation.options.read_file = [](const std::string&) { return LoadError{"the scenario does not use this file"}; };
     compilation.shared_texts = opened.program.texts.size();
     try {
         Lowering at = Lowering::from_outside(compilation, table);

@@ -25,9 +25,7 @@ Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options)
 void Run::begin() {
     attach_sink();
     const sim::Beginning beginning{0, options_.seed.value_or(compiled_->program.seed)};
-    simulation_.context().workers.explain(options_.explained_tick == 0);
     simulation_.begin({&beginning, 1});
-    simulation_.context().workers.explain(false);
 }
 
 Run::Run(const Run& other, const RunOptions& options)
@@ -45,20 +43,12 @@ Run::Run(const Run& other, const RunOptions& options)
     attach_sink();
 }
 
-void Run::attach_sink() { simulation_.context().tracer.attach(0, judge_.has_work() ? &judge_ : options_.sink); }
+void Run::attach_sink() {
+    simulation_.context().tracer.attach(0, judge_.has_work() ? &judge_ : options_.sink, options_.last_event);
+}
 
 void Run::advance_to(std::uint64_t target) {
-    const auto play_to = [&](std::uint64_t last) {
-        if (last > tick()) simulation_.run(last - tick());
-    };
-    const std::uint64_t explained = options_.explained_tick.value_or(0);
-    if (explained > tick() && explained <= target) {
-        play_to(explained - 1);
-        simulation_.context().workers.explain(true);
-        play_to(explained);
-        simulation_.context().workers.explain(false);
-    }
-    play_to(target);
+    if (target > tick()) simulation_.run(target - tick());
 }
 
 const sim::Outcome& Run::finish() {
@@ -84,12 +74,6 @@ Diagnostic diagnostic_of(const sim::Failure& failure, const program::Program& pr
     const program::Check& check = program.checks[failure.check];
     return {Severity::error, check.span,
             fmt::format("{} failed on tick {}: {}", check.text, failure.tick, failure.reason)};
-}
-
-std::vector<std::string> simd_targets() {
-    std::vector<std::string> names;
-    for (const vm::Target& target : vm::targets()) names.emplace_back(target.name);
-    return names;
 }
 
 const vm::Kernels* simd_target(std::string_view name) {

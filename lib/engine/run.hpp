@@ -15,9 +15,8 @@ namespace cbp::engine {
 struct RunOptions {
     std::optional<std::uint64_t> seed;  // by default the scenario's
     sim::Tuning tuning;
-    trace::Sink* sink = nullptr;  // needs a program that traces, and must outlive the run
-    // Verdicts are kept for this tick, if the program explains.
-    std::optional<std::uint64_t> explained_tick;
+    trace::Sink* sink = nullptr;   // needs a program that traces, and must outlive the run
+    std::uint64_t last_event = 0;  // the id that its own go on from
 };
 
 // A run stands between ticks. After its last it is `over`, but can still be saved and looked at as that tick left it;
@@ -41,6 +40,7 @@ public:
     const sim::Outcome& finish();
 
     bool is_over() const { return !simulation_.is_live(0) || !simulation_.context().ending.empty(); }
+    bool is_finished() const { return finished_; }
     std::uint64_t tick() const { return simulation_.tick(0); }
     std::uint64_t seed() const { return state().worlds[0].seed; }
     const sim::Outcome& outcome() const { return simulation_.context().outcomes[0]; }
@@ -50,6 +50,8 @@ public:
     sim::Context& context() { return simulation_.context(); }
     // How often each of Program::probes was reached.
     const std::vector<std::uint64_t>& coverage() const { return simulation_.context().coverage; }
+    // While this is on, a program that explains keeps verdicts.
+    void explain(bool explaining) { context().workers.explain(explaining); }
     const std::vector<sim::Verdict>& verdicts() const { return simulation_.context().verdicts; }
 
     // These two mean nothing after a fault, and save() must come before finish().
@@ -69,8 +71,7 @@ private:
 Diagnostic diagnostic_of(const sim::Fault& fault);
 Diagnostic diagnostic_of(const sim::Failure& failure, const program::Program& program);
 
-// The names that sim::Tuning::kernels can be chosen by on this CPU, the fastest first.
-std::vector<std::string> simd_targets();
+// Null if this CPU has no target of that name.
 const vm::Kernels* simd_target(std::string_view name);
 
 }  // namespace cbp::engine

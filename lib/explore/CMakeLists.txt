@@ -1,3 +1,3 @@
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
-cbp_library(explore PUBLIC cbp_verify PRIVATE PkgConfig::xxhash)
+cbp_library(explore PUBLIC cbp_engine cbp_verify PRIVATE PkgConfig::xxhash)

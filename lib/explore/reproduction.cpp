@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/run.hpp"
 #include "explore/shrink.hpp"
 #include "store/describe.hpp"
 #include "syntax/to_yaml.hpp"
-#include "verify/result.hpp"
 
 namespace cbp::explore {
 namespace {
@@ -142,16 +142,19 @@ std::optional<std::string> confirm(const Lead& lead, const Sources& sources, con
     const auto compiled = file ? file->compile(nullptr, {}, {.traces = false}).value : nullptr;
     if (!compiled) return std::nullopt;
     engine::Run run(compiled, {});
-    verify::Result result = verify::result_of(run, compiled, false);
-    if (result.fault) result.failures.push_back(*result.fault);
-    for (const verify::Problem& problem : result.failures) {
-        const Span span = problem.diagnostic.span;
-        if (lead.breach && is_same_place(sources, lead.breach->span, compiled->sources, span))
-            return problem.diagnostic.message;
+    const sim::Outcome& outcome = run.finish();
+    std::vector<Diagnostic> problems;
+    problems.reserve(outcome.failures.size() + 1);
+    for (const sim::Failure& failure : outcome.failures)
+        problems.push_back(engine::diagnostic_of(failure, compiled->program));
+    if (outcome.fault) problems.push_back(engine::diagnostic_of(*outcome.fault));
+    for (const Diagnostic& problem : problems) {
+        const Span span = problem.span;
+        if (lead.breach && is_same_place(sources, lead.breach->span, compiled->sources, span)) return problem.message;
         if (lead.breach || !span.known() || compiled->sources.path(span.file) != path) continue;
         // The last line is the `finally`, or the step that a dead end keeps from running. No step before it may fail.
         const bool is_last_line = text.find('\n', span.begin) == text.size() - 1;
-        return is_last_line ? std::optional(problem.diagnostic.message) : std::nullopt;
+        return is_last_line ? std::optional(problem.message) : std::nullopt;
     }
     return std::nullopt;
 }

@@ -15,7 +15,8 @@ class Tracer {
 public:
     explicit Tracer(const store::State& state) : state_(state), streams_(state.worlds.size()) {}
 
-    void attach(Id world, trace::Sink* sink) { streams_[world] = {sink}; }
+    // Ids go on from `last_id`, so that the causes that a fork has in its queues stay true.
+    void attach(Id world, trace::Sink* sink, std::uint64_t last_id = 0) { streams_[world] = {sink, last_id}; }
     bool wants(Id world) const { return streams_[world].sink != nullptr; }
 
     // Gives the line, with the subject and a space in it, for the caller to finish. None is the world.

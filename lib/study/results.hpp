@@ -1,13 +1,15 @@
 // What `sweep` and `tune` find, as plain data. A number that does not exist is NaN.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.hpp"
 #include "study/runs.hpp"
 #include "study/statistics.hpp"
-#include "verify/result.hpp"
+#include "verify/status.hpp"
 
 namespace cbp::study {
 

@@ -167,16 +167,20 @@ Setup Subject::setup(const Settings& settings) const {
     return setup.compiled ? setup : Setup{compile_alone(settings)};
 }
 
+std::string Subject::run_command(const Settings& settings, std::optional<std::uint64_t> seed) const {
+    std::vector<std::string> words;
+    for (const auto& [name, value] : overrides_with(settings)) words.push_back(fmt::format("{}={}", name, value));
+    return verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", seed, words);
+}
+
 std::string Subject::sweep_command(const Settings& settings, const std::string& seeds) const {
     // The two commands name a scenario and its params in the same way.
-    const std::string run =
-        verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", {}, overrides_with(settings));
+    const std::string run = run_command(settings, {});
     return "cbp-sim sweep" + run.substr(std::string_view("cbp-sim run").size()) + " --seeds " + seeds;
 }
 
 std::string Subject::replay_command(const Settings& settings, std::uint64_t seed) const {
-    return verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", seed,
-                               overrides_with(with_population(settings, seed)));
+    return run_command(with_population(settings, seed), seed);
 }
 
 }  // namespace cbp::study

@@ -59,6 +59,7 @@ public:
     std::shared_ptr<const engine::Compiled> compile_alone(const Settings& settings) const;
     // Those of `--set`, and then the settings.
     std::vector<model::Override> overrides_with(const Settings& settings) const;
+    std::string run_command(const Settings& settings, std::optional<std::uint64_t> seed) const;
     // The `cbp-sim run` command that gives the same run.
     std::string replay_command(const Settings& settings, std::uint64_t seed) const;
     // The `cbp-sim sweep` command that gives the same point.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/run.hpp"
 #include "study/limits.hpp"
 #include "study/worlds.hpp"
 
@@ -16,14 +17,13 @@ void explain_incident(const Subject& subject, Incident& incident) {
     const auto compiled = subject.compile_alone(subject.with_population(incident.params, incident.seed));
     incident.sources = {compiled, &compiled->sources};
     engine::Run run(compiled, {.seed = incident.seed});
-    const verify::Result result = verify::result_of(run, compiled, false);
-    const std::vector<sim::Failure>& failures = run.outcome().failures;
-    const auto broken =
-        std::ranges::find_if(failures, [&](const sim::Failure& one) { return breaks_invariant(*compiled, one); });
-    if (result.fault) {
-        incident.diagnostic = result.fault->diagnostic;
-    } else if (broken != failures.end()) {
-        incident.diagnostic = result.failures[static_cast<std::size_t>(broken - failures.begin())].diagnostic;
+    const sim::Outcome& outcome = run.finish();
+    const auto broken = std::ranges::find_if(outcome.failures,
+                                             [&](const sim::Failure& one) { return breaks_invariant(*compiled, one); });
+    if (outcome.fault) {
+        incident.diagnostic = engine::diagnostic_of(*outcome.fault);
+    } else if (broken != outcome.failures.end()) {
+        incident.diagnostic = engine::diagnostic_of(*broken, compiled->program);
     }
 }
 

@@ -1,6 +1,7 @@
 find_package(TBB REQUIRED)
 find_package(utf8cpp REQUIRED)
 
+# Of the engine, it uses only the public API.
 cbp_library(verify
-    PUBLIC cbp_engine
-    PRIVATE cbp_yarn TBB::tbb $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)
+    PUBLIC cbp_api cbp_trace
+    PRIVATE TBB::tbb $<IF:$<TARGET_EXISTS:utf8cpp::utf8cpp>,utf8cpp::utf8cpp,utf8cpp>)

@@ -4,36 +4,10 @@
 
 #include "verify/goldens.hpp"
 #include "verify/quoting.hpp"
-#include "yarn/plan_judge.hpp"
+#include "verify/tracing.hpp"
 
 namespace cbp::verify {
 namespace {
-
-class Recorder final : public trace::Sink {
-public:
-    explicit Recorder(trace::Sink* next) : next_(next) {}
-
-    void take(const trace::Event& event) override {
-        spool.take(event);
-        if (next_ != nullptr) next_->take(event);
-    }
-
-    trace::Spool spool;
-
-private:
-    trace::Sink* next_;
-};
-
-// Once a run has left its plan, whatever else goes wrong only follows from that.
-void check_plan(const yarn::PlanJudge& judge, Result& result) {
-    if (const auto& departure = judge.departure()) {
-        result.failures = {{departure->diagnostic, departure->tick}};
-        result.fault.reset();
-    } else if (result.status() == Status::passed && judge.pending() != nullptr) {
-        result.failures = {
-            {{Severity::error, judge.pending()->span, "the script never came to this step"}, result.ticks}};
-    }
-}
 
 // After a space, a value with a leading dash would be taken for an option.
 std::string option(std::string_view name, const std::string& value) {
@@ -42,30 +16,39 @@ std::string option(std::string_view name, const std::string& value) {
 
 }  // namespace
 
-Result run_case(std::shared_ptr<const engine::Compiled> compiled, const CaseOptions& options) {
-    engine::RunOptions run_options = options.run;
-    std::optional<Recorder> recorder;
-    if (has_goldens(compiled->program)) run_options.sink = &recorder.emplace(options.run.sink);
-    std::optional<yarn::PlanJudge> judge =
-        options.snapshot ? std::nullopt : yarn::PlanJudge::of(compiled->sources, run_options.sink);
-    if (judge) run_options.sink = &*judge;
+Result run_case(const Scenario& scenario, const CaseOptions& options) {
+    SimulationOptions chosen = options.sink != nullptr ? tracing_to(*options.sink, options.run) : options.run;
+    chosen.retained_events = 0;
+    chosen.finishes = false;
+    std::optional<trace::Spool> spool;
+    if (!scenario.goldens().empty()) {
+        chosen.listener = [&kept = spool.emplace(), sink = options.sink](const EventView& seen) {
+            const trace::Event event = trace_event(seen);
+            kept.take(event);
+            if (sink != nullptr) sink->take(event);
+        };
+    }
 
-    engine::Run run =
-        options.snapshot ? engine::Run(compiled, run_options, *options.snapshot) : engine::Run(compiled, run_options);
-    const std::uint64_t first_tick = options.snapshot ? run.tick() + 1 : 0;
-    if (options.visit) options.visit(run);
-    Result result = result_of(run, std::move(compiled), options.with_hash);
-    if (recorder && !result.fault) check_goldens(recorder->spool, first_tick, options.colour, result);
-    if (judge) check_plan(*judge, result);
+    Simulation simulation =
+        options.snapshot ? Simulation::resume(scenario, *options.snapshot, chosen) : Simulation(scenario, chosen);
+    const std::uint64_t first_tick = options.snapshot ? simulation.tick() + 1 : 0;
+    if (options.visit) options.visit(simulation);
+    Result result = result_of(simulation, options.with_hash);
+    if (!result.failures.empty() && simulation.failures().back().left_plan) {
+        result.failures.erase(result.failures.begin(), result.failures.end() - 1);
+        result.fault.reset();
+    } else if (spool && !result.fault) {
+        check_goldens(*spool, first_tick, options.colour, result);
+    }
     return result;
 }
 
 std::string run_command(const std::string& path, const std::string& test, std::optional<std::uint64_t> seed,
-                        const std::vector<model::Override>& overrides) {
+                        const std::vector<std::string>& settings) {
     std::string command = "cbp-sim run " + shell_word(path.starts_with('-') ? "./" + path : path);
     if (!test.empty()) command += option("--test", test);
     if (seed) command += option("--seed", std::to_string(*seed));
-    for (const model::Override& setting : overrides) command += option("--set", setting.name + "=" + setting.value);
+    for (const std::string& setting : settings) command += option("--set", setting);
     return command;
 }
 

@@ -8,27 +8,28 @@
 #include <filesystem>
 
 #include "base/file_key.hpp"
+#include "base/source.hpp"
 #include "base/text.hpp"
 #include "verify/quoting.hpp"
 
 namespace cbp::verify {
 namespace {
 
-using program::Probe;
+using Kind = CoveragePoint::Kind;
 
 struct KindNames {
-    Probe::Kind kind;
+    Kind kind;
     std::string_view one, many;
 };
-constexpr std::array<KindNames, 7> kinds{{{Probe::Kind::state, "state", "states"},
-                                          {Probe::Kind::transition, "transition", "transitions"},
-                                          {Probe::Kind::reaction, "reaction", "reactions"},
-                                          {Probe::Kind::branch, "branch", "branches"},
-                                          {Probe::Kind::node, "node", "nodes"},
-                                          {Probe::Kind::reply, "reply", "replies"},
-                                          {Probe::Kind::line, "line", "lines"}}};
+constexpr std::array<KindNames, 7> kinds{{{Kind::state, "state", "states"},
+                                          {Kind::transition, "transition", "transitions"},
+                                          {Kind::reaction, "reaction", "reactions"},
+                                          {Kind::branch, "branch", "branches"},
+                                          {Kind::node, "node", "nodes"},
+                                          {Kind::reply, "reply", "replies"},
+                                          {Kind::line, "line", "lines"}}};
 
-std::string_view name_of(Probe::Kind kind) { return std::ranges::find(kinds, kind, &KindNames::kind)->one; }
+std::string_view name_of(Kind kind) { return std::ranges::find(kinds, kind, &KindNames::kind)->one; }
 
 void keep_shorter(std::string& kept, const std::string& other) {
     if (kept.empty() || other.size() < kept.size() || (other.size() == kept.size() && other < kept)) kept = other;
@@ -65,29 +66,21 @@ double Coverage::Share::percent() const {
     return total == 0 ? 100 : std::floor(static_cast<double>(reached) * 1000 / static_cast<double>(total)) / 10;
 }
 
-void Coverage::add(const engine::Compiled& compiled, std::span<const std::uint64_t> counts) {
-    std::vector<File*> by_source(compiled.sources.size() + 1);
-    const auto count = [&](const Probe& probe, std::uint64_t times) {
-        if (!probe.span.known() || compiled.sources.path(probe.span.file) == model::builtin_path) return;
-        File*& file = by_source[probe.span.file];
+void Coverage::add(const Scenario& scenario, std::span<const std::uint64_t> counts) {
+    std::map<std::uint32_t, File*> by_source;
+    for (std::size_t at = 0; at < counts.size(); ++at) {
+        const auto& [kind, name, place] = scenario.coverage_points()[at];
+        const Excerpt where = scenario.locate(place);
+        File*& file = by_source[place.file];
         if (file == nullptr) {
-            const std::filesystem::path path = compiled.sources.path(probe.span.file);
+            const std::filesystem::path path = where.file;
             file = &files_[file_key(path)];
             keep_shorter(file->path, path.lexically_normal());
         }
-        Point& point = file->points[{probe.span.begin, probe.span.end, probe.kind}];
-        keep_shorter(point.name, probe.name);
-        point.line = compiled.sources.locate(probe.span).line;
-        point.count += times;
-    };
-    for (std::size_t probe = 0; probe < counts.size(); ++probe) count(compiled.program.probes[probe], counts[probe]);
-
-    // A state that nothing enters has no code, and so no probe.
-    for (const model::Machine& machine : compiled.model.machines) {
-        for (const model::State& state : std::span(machine.states).subspan(1)) {
-            if (!state.is_history())
-                count({Kind::state, state.name.span, machine.name.text + "." + state.name.text}, 0);
-        }
+        Point& point = file->points[{place.begin, place.end, kind}];
+        keep_shorter(point.name, name);
+        point.line = where.line;
+        point.count += counts[at];
     }
 }
 

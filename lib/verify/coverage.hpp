@@ -1,12 +1,11 @@
 // What a set of runs reached, by its place in the scenarios' files.
 #pragma once
 
+#include <cbp/scenario.hpp>
 #include <map>
 #include <span>
 #include <string>
 #include <tuple>
-
-#include "engine/scenario.hpp"
 
 namespace cbp::verify {
 
@@ -20,8 +19,8 @@ public:
         double percent() const;  // rounded down to a tenth, so that 100 means all
     };
 
-    // `counts` is by Program::probes.
-    void add(const engine::Compiled& compiled, std::span<const std::uint64_t> counts);
+    // `counts` is by Scenario::coverage_points().
+    void add(const Scenario& scenario, std::span<const std::uint64_t> counts);
 
     Share overall() const;
     // A table with a row for each file, and then what was never reached.
@@ -30,7 +29,7 @@ public:
     std::string render_lcov() const;
 
 private:
-    using Kind = program::Probe::Kind;
+    using Kind = CoveragePoint::Kind;
     struct Point {
         std::string name;
         std::uint32_t line = 0;

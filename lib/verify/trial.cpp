@@ -10,26 +10,25 @@
 
 namespace cbp::verify {
 
-void Trial::run(const std::shared_ptr<const engine::Compiled>& compiled, std::span<const std::uint64_t> seeds,
-                const CaseOptions& options) {
+void Trial::run(const Scenario& scenario, std::span<const std::uint64_t> seeds, const CaseOptions& options) {
     runs = std::max<std::size_t>(seeds.size(), 1);
-    coverage.assign(compiled->program.probes.size(), 0);
+    coverage.assign(scenario.coverage_points().size(), 0);
     std::mutex mutex;
     std::map<std::size_t, Result> kept;
-    in_parallel(runs, options.run.tuning.threads, [&](std::size_t number) {
+    in_parallel(runs, options.run.threads, [&](std::size_t number) {
         CaseOptions own = options;
         if (!seeds.empty()) own.run.seed = seeds[number];
         if (number > 0) {
-            own.run.sink = nullptr;
-            own.run.explained_tick.reset();
+            own.sink = nullptr;
+            own.run.question.reset();
             own.visit = nullptr;
         }
-        Result result = run_case(compiled, own);
+        Result result = run_case(scenario, own);
 
         const std::scoped_lock lock(mutex);
         std::ranges::transform(coverage, result.coverage, coverage.begin(), std::plus());
         if (number > 0 && result.status() == Status::passed && result.goldens.empty()) return;
-        result.command = run_command(path, test, own.run.seed, overrides);
+        result.command = run_command(path, test, own.run.seed, settings);
         kept.emplace(number, std::move(result));
     });
     for (auto& [number, result] : kept) results.push_back(std::move(result));
@@ -50,8 +49,8 @@ std::vector<std::uint64_t> Trial::failing_seeds() const {
 std::string render_problems(const Trial& trial, bool colour) {
     std::string text;
     if (trial.status() == Status::bad_input) {
-        for (const Diagnostic& error : trial.errors) text += render(error, *trial.sources, colour);
-        return fmt::format("{}to reproduce: {}\n", text, run_command(trial.path, trial.test, {}, trial.overrides));
+        for (const Problem& error : trial.errors) text += render(error, colour);
+        return fmt::format("{}to reproduce: {}\n", text, run_command(trial.path, trial.test, {}, trial.settings));
     }
     const std::vector<std::uint64_t> seeds = trial.failing_seeds();
     if (trial.runs > 1 && !seeds.empty()) {

@@ -7,22 +7,19 @@ namespace cbp::verify {
 
 struct Trial {
     std::string path;
-    std::string test;  // empty for the file as written
-    std::vector<model::Override> overrides;
+    std::string test;                   // empty for the file as written
+    std::vector<std::string> settings;  // for the command that reproduces it
 
-    // If it did not load.
-    std::vector<Diagnostic> errors;
-    std::shared_ptr<const Sources> sources;
+    std::vector<Problem> errors;  // if it did not load
 
     std::size_t runs = 0;
     // In the order of the seeds: the first run, and of the others those that failed or have goldens.
     std::vector<Result> results;
-    std::vector<std::uint64_t> coverage;  // of all runs, by Program::probes
+    std::vector<std::uint64_t> coverage;  // of all runs, by Scenario::coverage_points()
     double seconds = 0;
 
-    // No seeds means the scenario's own. Only the first run gets the sink and the visit.
-    void run(const std::shared_ptr<const engine::Compiled>& compiled, std::span<const std::uint64_t> seeds,
-             const CaseOptions& options);
+    // No seeds means the scenario's own. Only the first run gets the sink, the question and the visit.
+    void run(const Scenario& scenario, std::span<const std::uint64_t> seeds, const CaseOptions& options);
 
     std::string label() const { return test.empty() ? path : path + ":" + test; }
     Status status() const;

@@ -4,7 +4,10 @@
 
 #include <algorithm>
 
+#include "api/session.hpp"
 #include "trace/spool.hpp"
+#include "verify/goldens.hpp"
+#include "verify/tracing.hpp"
 #include "view/assets.hpp"
 #include "view/diagram/svg.hpp"
 #include "view/json.hpp"
@@ -20,12 +23,14 @@ namespace diff = trace::diff;
 constexpr std::size_t events_around_divergence = 150;
 constexpr std::size_t longest_compared_line = 1'000;
 
+const engine::Compiled& compiled_of(const verify::Result& result) { return *api::loaded_of(*result.scenario).compiled; }
+
 // The earliest first.
-std::vector<const verify::Problem*> problems_of(const verify::Result& result) {
-    std::multimap<std::uint64_t, const verify::Problem*> by_tick;
-    for (const verify::Problem& failure : result.failures) by_tick.emplace(failure.tick, &failure);
+std::vector<const Problem*> problems_of(const verify::Result& result) {
+    std::multimap<std::uint64_t, const Problem*> by_tick;
+    for (const Problem& failure : result.failures) by_tick.emplace(failure.tick, &failure);
     if (result.fault) by_tick.emplace(result.fault->tick, &*result.fault);
-    std::vector<const verify::Problem*> problems;
+    std::vector<const Problem*> problems;
     problems.reserve(by_tick.size());
     for (const auto& [tick, problem] : by_tick) problems.push_back(problem);
     return problems;
@@ -33,10 +38,11 @@ std::vector<const verify::Problem*> problems_of(const verify::Result& result) {
 
 std::string verdict_json(const Replay& replay) {
     const verify::Result& result = *replay.result;
-    const auto problem_json = [&](const verify::Problem* problem) {
+    const auto problem_json = [&](const Problem* problem) {
+        const auto [file, begin, end] = problem->place;
         return json::object({{"tick", std::to_string(problem->tick)},
-                             {"message", json::text(problem->diagnostic.message)},
-                             {"place", json::text(place_of(problem->diagnostic.span, result.compiled->sources))}});
+                             {"message", json::text(problem->message)},
+                             {"place", json::text(place_of({file, begin, end}, compiled_of(result).sources))}});
     };
     return json::object({{"status", json::text(result.fault              ? "stopped"
                                                : result.failures.empty() ? "passed"
@@ -48,23 +54,26 @@ std::string verdict_json(const Replay& replay) {
                          {"problems", json::list(problems_of(result), problem_json)}});
 }
 
-engine::Run restart(const Replay& replay, trace::Sink& sink) {
-    const engine::RunOptions options{replay.result->seed, replay.tuning, &sink};
-    if (replay.snapshot) return {replay.result->compiled, options, *replay.snapshot};
-    return {replay.result->compiled, options};
+Simulation restart(const Replay& replay, trace::Sink& sink) {
+    const Scenario& scenario = *replay.result->scenario;
+    SimulationOptions options = verify::tracing_to(sink, replay.tuning);
+    options.seed = replay.result->seed;
+    options.finishes = false;
+    return replay.snapshot ? Simulation::resume(scenario, *replay.snapshot, options) : Simulation(scenario, options);
 }
 
 std::string run_json(const std::string& label, const Replay& replay, std::uint64_t focus) {
-    const engine::Compiled& compiled = *replay.result->compiled;
+    const engine::Compiled& compiled = compiled_of(*replay.result);
     Recording recording({replay.result->ticks, focus});
-    engine::Run run = restart(replay, recording);
+    Simulation simulation = restart(replay, recording);
+    const engine::Run& run = *api::session_of(simulation).run;
     // A fault may leave entities half made, so its tick shows only its events.
     while (!run.outcome().fault) {
         recording.sample(run.state(), run.tick());
         if (run.is_over()) break;
-        run.advance_to(run.tick() + 1);
+        simulation.step();
     }
-    run.finish();
+    simulation.finish();
     recording.extend_to(run.tick());
     Counts counts;
     counts.add(compiled.program, run.coverage());
@@ -130,19 +139,16 @@ std::string compared_page(const std::string& title, const diff::Sides<Compared>&
                 comparison_json(difference));
 }
 
-std::optional<std::string> golden_report(const Replay& replay, const program::TraceCheck& check,
-                                         const std::string& title, std::uint64_t focus) {
+std::optional<std::string> golden_report(const Replay& replay, const Golden& golden, const std::string& title,
+                                         std::uint64_t focus) {
     trace::Spool spool;
-    engine::Run run = restart(replay, spool);
-    const std::uint64_t first_tick = replay.snapshot ? run.tick() + 1 : 0;
-    run.finish();
-    const diff::Sides<Compared> sides{
-        {[&] { return trace::Reader::from_file(check.golden == "-" ? "./-" : check.golden); }},
-        {[&] { return spool.read("this run"); }, replay}};
+    Simulation simulation = restart(replay, spool);
+    const std::uint64_t first_tick = replay.snapshot ? simulation.tick() + 1 : 0;
+    simulation.finish();
+    const diff::Sides<Compared> sides{{[&] { return verify::read_golden(golden); }},
+                                      {[&] { return spool.read("this run"); }, replay}};
     try {
-        const diff::Options options{.right_lines = {check.patterns.begin(), check.patterns.end()},
-                                    .first_tick = first_tick};
-        return compared_page(title, sides, compare(sides, options), focus);
+        return compared_page(title, sides, compare(sides, verify::comparing_with(golden, first_tick)), focus);
     } catch (const FileError&) {
         return std::nullopt;  // among the result's failures is why it cannot be read
     }
@@ -152,13 +158,12 @@ std::optional<std::string> golden_report(const Replay& replay, const program::Tr
 
 std::string run_report(const Replay& replay) {
     const verify::Result& result = *replay.result;
-    const std::string title = title_of(*result.compiled);
-    const std::vector<const verify::Problem*> problems = problems_of(result);
+    const std::string title = title_of(compiled_of(result));
+    const std::vector<const Problem*> problems = problems_of(result);
     const std::uint64_t focus = problems.empty() ? 0 : problems.front()->tick;
-    for (const verify::GoldenVerdict& golden : result.goldens) {
-        if (golden.matches) continue;
-        const program::TraceCheck& check = result.compiled->program.trace_checks[golden.check];
-        if (std::optional<std::string> report = golden_report(replay, check, title, focus)) return std::move(*report);
+    for (const auto& [golden, matches, digest] : result.goldens) {
+        if (matches) continue;
+        if (std::optional<std::string> report = golden_report(replay, golden, title, focus)) return std::move(*report);
     }
     return page(title, focus, run_json("this run", replay, focus), "null");
 }

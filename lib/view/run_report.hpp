@@ -11,11 +11,11 @@
 namespace cbp::view {
 
 // A report plays the run again, knowing by then how long it is and where it went wrong, and so what detail to keep.
-// The result's program must trace, and should count coverage.
+// The result's scenario must have events, and should count coverage.
 struct Replay {
     const verify::Result* result = nullptr;
     std::string test;
-    sim::Tuning tuning;
+    SimulationOptions tuning;
     std::optional<std::string_view> snapshot;  // that it was resumed from
 };
 

@@ -43,12 +43,12 @@ std::string describe(const Happening& happening) {
 
 }  // namespace
 
-std::optional<PlanJudge> PlanJudge::of(const Sources& sources, trace::Sink* next) {
+std::optional<PlanJudge> PlanJudge::of(const Sources& sources) {
     for (std::uint32_t file = 1; file <= sources.size(); ++file) {
         if (!sources.path(file).ends_with(plan_extension)) continue;
         Diagnostics reported_on_loading;
         if (std::optional<Plan> plan = parse_plan(sources, file, reported_on_loading))
-            return PlanJudge(std::move(*plan), next);
+            return PlanJudge(std::move(*plan));
     }
     return std::nullopt;
 }
@@ -62,7 +62,6 @@ const Plan::Step* PlanJudge::pending() const {
 }
 
 void PlanJudge::take(const trace::Event& event) {
-    if (next_ != nullptr) next_->take(event);
     const std::optional<Happening> actual = happening_of(event);
     if (!actual || departure_ || run_ == plan_.runs.size()) return;
     const std::vector<Plan::Step>& steps = plan_.runs[run_].steps;

@@ -6,27 +6,26 @@
 
 namespace cbp::yarn {
 
-class PlanJudge final : public trace::Sink {
+class PlanJudge {
 public:
     struct Departure {
         Diagnostic diagnostic;
         std::uint64_t tick = 0;
     };
 
-    // Nothing unless a plan is among the sources. Every event is passed on to `next`, which may be null.
-    static std::optional<PlanJudge> of(const Sources& sources, trace::Sink* next);
+    // Nothing unless a plan is among the sources.
+    static std::optional<PlanJudge> of(const Sources& sources);
 
-    void take(const trace::Event& event) override;
+    void take(const trace::Event& event);
     // The first event that the plan does not have.
     const std::optional<Departure>& departure() const { return departure_; }
     // The first step that has not been met, or null.
     const Plan::Step* pending() const;
 
 private:
-    PlanJudge(Plan plan, trace::Sink* next) : plan_(std::move(plan)), next_(next) {}
+    explicit PlanJudge(Plan plan) : plan_(std::move(plan)) {}
 
     Plan plan_;
-    trace::Sink* next_;
     std::size_t run_ = 0;
     std::size_t step_ = 0;
     std::optional<Departure> departure_;

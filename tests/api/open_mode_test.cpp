@@ -8,7 +8,7 @@
 namespace cbp::testing {
 namespace {
 
-constexpr SimulationOptions keeps_all{.retained_events = 10'000'000};
+const SimulationOptions keeps_all{.retained_events = 10'000'000};
 
 void expect_same(const Sealed& sealed, const Scenario& scenario) {
     Simulation open(scenario, keeps_all);

@@ -49,7 +49,8 @@ void expect_one_result(const std::string& yaml) {
     expect_same(plain.value, {}, "passes off");
     expect_same(optimised, {.batch_size = 2}, "batches of 2");
     expect_same(optimised, {.threads = 4, .batch_size = 64}, "4 threads");
-    for (const std::string& target : simd_targets()) expect_same(optimised, {.kernels = simd_target(target)}, target);
+    for (const vm::Target& target : vm::targets())
+        expect_same(optimised, {.kernels = &target.kernels}, std::string(target.name));
     expect_same(file.value->compile(nullptr, {}, {.traces = false}).value, {.threads = 4, .batch_size = 64},
                 "no trace");
     expect_same(file.value->compile(nullptr, {}, {.coverage = true, .explains = true}).value, {}, "probes");

@@ -2,7 +2,6 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "store/bytes.hpp"
 #include "support/scenario_generator.hpp"
 #include "verify/case.hpp"
 #include "verify/suite/discovery.hpp"
@@ -10,50 +9,48 @@
 namespace cbp::verify {
 namespace {
 
-using Compiled = std::shared_ptr<const engine::Compiled>;
 using ::testing::HasSubstr;
 using ::testing::ThrowsMessage;
 
-struct Transcript final : trace::Sink {
-    void take(const trace::Event& event) override { text += fmt::format("{} {}\n", event.tick, event.line); }
-    std::string text;
-};
-
-std::string ending_of(engine::Run& run, const Compiled& compiled) {
-    return render_json(result_of(run, compiled, true));
+SimulationOptions writing_to(std::string& text, std::optional<std::uint64_t> seed) {
+    const auto write = [&text](const EventView& event) { text += fmt::format("{} {}\n", event.tick, event.text); };
+    return {.seed = seed, .retained_events = 0, .listener = write, .finishes = false};
 }
 
 // Each tick is played by a run that is fresh from the snapshot of the one before, so whatever a snapshot loses shows
 // in the trace or the ending. The runs take turns among the programs. The ticks in between keep long runs affordable.
-void expect_relay_matches(const std::vector<Compiled>& programs, std::optional<std::uint64_t> seed,
+void expect_relay_matches(const std::vector<Scenario>& programs, std::optional<std::uint64_t> seed,
                           std::uint64_t stride = 1) {
-    Transcript whole;
-    Transcript relayed;
-    engine::Run unbroken(programs[0], {.seed = seed, .sink = &whole});
-    std::optional<engine::Run> run(std::in_place, programs[0], engine::RunOptions{.seed = seed, .sink = &relayed});
+    std::string whole;
+    std::string relayed;
+    Simulation unbroken(programs[0], writing_to(whole, seed));
+    Simulation run(programs[0], writing_to(relayed, seed));
     std::size_t turn = 0;
-    while (!run->outcome().fault) {
-        const std::string snapshot = run->save();
+    while (!run.fault()) {
         turn = (turn + 1) % programs.size();
-        run.emplace(programs[turn], engine::RunOptions{.sink = &relayed}, snapshot);
-        ASSERT_EQ(run->hash(), unbroken.hash()) << "on tick " << run->tick() << " with program " << turn;
-        ASSERT_EQ(run->is_over(), unbroken.is_over()) << "on tick " << run->tick();
-        if (run->is_over()) break;
-        const std::uint64_t next = run->tick() + stride;
-        run->advance_to(next);
-        unbroken.advance_to(next);
-        ASSERT_EQ(std::exchange(relayed.text, ""), std::exchange(whole.text, "")) << "with program " << turn;
+        run = Simulation::resume(programs[turn], run.save(), writing_to(relayed, {}));
+        ASSERT_EQ(run.hash(), unbroken.hash()) << "on tick " << run.tick() << " with program " << turn;
+        ASSERT_EQ(run.status(), unbroken.status()) << "on tick " << run.tick();
+        if (run.status() != cbp::Status::running) break;
+        run.step(stride);
+        unbroken.step(stride);
+        ASSERT_EQ(std::exchange(relayed, ""), std::exchange(whole, "")) << "with program " << turn;
     }
-    EXPECT_EQ(ending_of(*run, programs[turn]), ending_of(unbroken, programs[0]));
-    EXPECT_EQ(relayed.text, whole.text);
+    EXPECT_EQ(render_json(result_of(run, true)), render_json(result_of(unbroken, true)));
+    EXPECT_EQ(relayed, whole);
 }
 
 // With the passes on, and then with them off and every probe in. Empty if it does not compile.
-std::vector<Compiled> programs_of(const engine::ScenarioFile& file, const model::Test* test) {
-    const Compiled fast = file.compile(test, {}).value;
-    if (!fast) return {};
-    return {fast,
-            file.compile(test, {}, {.coverage = true, .explains = true, .passes = compile::Passes::none()}).value};
+std::vector<Scenario> programs_of(const ScenarioFile& file, const std::string& test) {
+    std::vector<Scenario> programs;
+    try {
+        programs.emplace_back(file, LoadOptions{.test = test, .sealed = true});
+    } catch (const Error&) {
+        return {};
+    }
+    programs.emplace_back(
+        file, LoadOptions{.test = test, .optimise = false, .sealed = true, .coverage = true, .explains = true});
+    return programs;
 }
 
 class EveryTick : public ::testing::TestWithParam<const char*> {};
@@ -61,16 +58,11 @@ class EveryTick : public ::testing::TestWithParam<const char*> {};
 TEST_P(EveryTick, OfEveryScenarioCanBeResumed) {
     std::size_t relays = 0;
     for (const auto& [path, file] : discover({fmt::format("{}/{}", CBP_SOURCE_DIR, GetParam())}, 1).scenarios) {
-        if (!file.value) continue;
-        std::vector<const model::Test*> tests;
-        for (const model::Test& test : file.value->tests()) tests.push_back(&test);
-        if (tests.empty()) tests.push_back(nullptr);
-        for (const model::Test* test : tests) {
-            SCOPED_TRACE(path + (test != nullptr ? ":" + test->name.text : ""));
-            const std::vector<Compiled> programs = programs_of(*file.value, test);
+        for (const auto& [test, seeds] : file.tests().empty() ? std::vector<TestCase>(1) : file.tests()) {
+            SCOPED_TRACE(fmt::format("{}:{}", path, test));
+            const std::vector<Scenario> programs = programs_of(file, test);
             if (programs.empty()) continue;
-            const bool seeded = test != nullptr && !test->seeds.empty();
-            expect_relay_matches(programs, seeded ? std::optional(test->seeds.front()) : std::nullopt);
+            expect_relay_matches(programs, seeds.empty() ? std::nullopt : std::optional(seeds.front()));
             ++relays;
         }
     }
@@ -82,14 +74,14 @@ INSTANTIATE_TEST_SUITE_P(Snapshot, EveryTick, ::testing::Values("scenarios", "te
 TEST(Snapshot, GeneratedScenariosCanBeResumed) {
     for (std::uint64_t seed = 1; seed <= 24; ++seed) {
         SCOPED_TRACE(fmt::format("generated scenario {}", seed));
-        const auto file = engine::ScenarioFile::open("generated.yaml", cbp::testing::generate_scenario(seed));
-        const std::vector<Compiled> programs = programs_of(*file.value, nullptr);
+        const ScenarioFile file("generated.yaml", {.text = cbp::testing::generate_scenario(seed)});
+        const std::vector<Scenario> programs = programs_of(file, "");
         ASSERT_FALSE(programs.empty());
         expect_relay_matches(programs, {}, 1 + seed % 3);
     }
 }
 
-Compiled counter(std::string_view name, std::string_view step, std::string_view duration = "10 ticks") {
+Scenario counter(std::string_view name, std::string_view step, std::string_view duration = "10 ticks") {
     const std::string text = fmt::format(R"(
 name: {}
 duration: {}
@@ -98,44 +90,44 @@ entities: {{counter: {{vars: {{total: 0}}, machines: [count]}}}}
 metrics: {{total: counter.total}}
 )",
                                          name, duration, step);
-    return engine::ScenarioFile::open("counter.yaml", text).value->compile(nullptr, {}).value;
+    return Scenario("counter.yaml", {.text = text, .sealed = true});
 }
 
-std::string snapshot_at(const Compiled& compiled, std::uint64_t tick) {
-    engine::Run run(compiled, {});
-    run.advance_to(tick);
+std::string snapshot_at(const Scenario& scenario, std::uint64_t tick) {
+    Simulation run(scenario, {.finishes = false});
+    run.step(tick);
     return run.save();
 }
 
-auto resuming(const Compiled& compiled, const std::string& snapshot) {
-    return [=] { engine::Run(compiled, {}, snapshot); };
+auto resuming(const Scenario& scenario, const std::string& snapshot) {
+    return [=] { Simulation::resume(scenario, snapshot); };
 }
 
 TEST(Snapshot, EveryDamagedByteAndEveryCutIsRefused) {
-    const Compiled compiled = counter("one", "1");
-    const std::string snapshot = snapshot_at(compiled, 3);
+    const Scenario scenario = counter("one", "1");
+    const std::string snapshot = snapshot_at(scenario, 3);
     for (std::size_t place = 0; place < snapshot.size(); ++place) {
         std::string damaged = snapshot;
         damaged[place] ^= 1;
-        EXPECT_THROW(resuming(compiled, damaged)(), store::SnapshotError) << place;
-        EXPECT_THROW(resuming(compiled, snapshot.substr(0, place))(), store::SnapshotError) << place;
+        EXPECT_THROW(resuming(scenario, damaged)(), Error) << place;
+        EXPECT_THROW(resuming(scenario, snapshot.substr(0, place))(), Error) << place;
     }
 }
 
 TEST(Snapshot, SaysWhyItIsRefused) {
-    const Compiled compiled = counter("one", "1");
-    const std::string snapshot = snapshot_at(compiled, 3);
-    const auto refused = [](const char* reason) { return ThrowsMessage<store::SnapshotError>(HasSubstr(reason)); };
+    const Scenario scenario = counter("one", "1");
+    const std::string snapshot = snapshot_at(scenario, 3);
+    const auto refused = [](const char* reason) { return ThrowsMessage<Error>(HasSubstr(reason)); };
     EXPECT_THAT(resuming(counter("two", "2"), snapshot), refused("another scenario, 'one'"));
     EXPECT_THAT(resuming(counter("one", "2"), snapshot), refused("other code, params or test"));
-    EXPECT_THAT(resuming(compiled, "cbp-snapshot 2\n........"), refused("format 2"));
-    EXPECT_THAT(resuming(compiled, "# cbp-trace 1\n"), refused("not a snapshot"));
+    EXPECT_THAT(resuming(scenario, "cbp-snapshot 2\n........"), refused("format 2"));
+    EXPECT_THAT(resuming(scenario, "# cbp-trace 1\n"), refused("not a snapshot"));
 }
 
 TEST(Snapshot, GoesOnUnderAnotherNameAndALongerDuration) {
     const std::string snapshot = snapshot_at(counter("one", "1"), 10);
     const Result result = run_case(counter("renamed", "1", "25 ticks"), {.snapshot = snapshot});
-    EXPECT_EQ(result.metrics, std::vector<sim::MetricValue>{25.0});
+    EXPECT_EQ(render_metrics(result), "total = 25\n");
 }
 
 }  // namespace

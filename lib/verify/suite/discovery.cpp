@@ -1,7 +1,6 @@
 #include "verify/suite/discovery.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <filesystem>
 #include <map>
@@ -9,10 +8,7 @@
 
 #include "base/file_key.hpp"
 #include "base/whole_file.hpp"
-#include "model/keys.hpp"
-#include "syntax/yaml.hpp"
 #include "verify/parallel.hpp"
-#include "yarn/plan.hpp"
 
 namespace cbp::verify {
 namespace {
@@ -23,7 +19,7 @@ struct Candidate {
     std::string path;
     bool named = false;
     std::string key;
-    engine::Loaded<engine::ScenarioFile> file;
+    std::optional<ScenarioFile> file;
     std::set<std::string> includes;  // keys, directly or not
     bool foreign = false;
 };
@@ -61,7 +57,7 @@ void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vecto
         const fs::path path = folder == "." ? fs::path(name) : entry.path();
         if (entry.is_directory(error)) {
             if (!entry.is_symlink(error) && !name.ends_with('~')) walk(path, candidates, traces, found);
-        } else if (is_named_like_a_scenario(name) || name.ends_with(yarn::plan_extension)) {
+        } else if (is_named_like_a_scenario(name) || name.ends_with(".testplan")) {
             candidates.push_back({path});
         } else if (is_named_like_a_trace(name)) {
             traces.push_back(path);
@@ -71,37 +67,11 @@ void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vecto
     }
 }
 
-// A broken scenario must not pass unseen, so one telling key is enough, even misspelt.
-bool is_foreign(const Sources& sources) {
-    const std::array<std::string, 6> telling{"entities", "prefabs", "machines", "scenes", "dialogues", "expect"};
-    if (sources.size() == 0) return false;
-    const auto mentions = [&](const std::string& key) { return sources.text(1).find(key) != std::string::npos; };
-    // Most scenarios are told by this, which spares parsing them again.
-    if (std::ranges::any_of(telling, [&](const std::string& key) { return mentions("\n" + key + ":"); })) return false;
-
-    Diagnostics ignored;
-    const auto tree = syntax::parse_yaml(sources, 1, ignored);
-    if (!tree) return std::ranges::none_of(telling, mentions) && !mentions("duration:") && !mentions("include:");
-    if (!tree->root->is_map()) return !tree->root->is_null();
-
-    std::size_t ours = 0;
-    std::size_t others = 0;
-    for (const auto& [key, value] : tree->root->entries) {
-        const std::string& name = key->text();
-        if (std::ranges::count(telling, name) > 0 || !did_you_mean(name, telling).empty()) return false;
-        if (name != "name" && name != "description") ++(model::keys::scenario.find(name) != nullptr ? ours : others);
-    }
-    return others > ours;
-}
-
 void open(Candidate& candidate) {
     candidate.key = file_key(candidate.path);
-    candidate.file = engine::ScenarioFile::open(candidate.path);
-    const Sources& sources = *candidate.file.sources;
-    for (std::uint32_t source = 2; source <= sources.size(); ++source) {
-        if (sources.path(source) != model::builtin_path) candidate.includes.insert(file_key(sources.path(source)));
-    }
-    candidate.foreign = !candidate.named && is_foreign(sources);
+    const ScenarioFile& file = candidate.file.emplace(candidate.path);
+    for (const std::string& path : file.included()) candidate.includes.insert(file_key(path));
+    candidate.foreign = !candidate.named && file.is_foreign();
 }
 
 }  // namespace
@@ -151,7 +121,7 @@ Discovery discover(const std::vector<std::string>& paths, unsigned threads) {
         else if (!candidate.named && candidate.foreign)
             discovery.foreign.push_back(candidate.path);
         else
-            discovery.scenarios.push_back({candidate.path, std::move(candidate.file)});
+            discovery.scenarios.push_back({candidate.path, std::move(*candidate.file)});
     }
     return discovery;
 }

@@ -1,16 +1,15 @@
 // Finds the scenarios under some files and folders.
 #pragma once
 
+#include <cbp/scenario.hpp>
 #include <string>
 #include <vector>
-
-#include "engine/scenario.hpp"
 
 namespace cbp::verify {
 
 struct FoundScenario {
     std::string path;
-    engine::Loaded<engine::ScenarioFile> file;
+    ScenarioFile file;
 };
 
 struct Discovery {

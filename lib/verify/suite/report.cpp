@@ -33,7 +33,7 @@ std::string trial_json(const Trial& trial) {
     return fmt::format(R"({{"file":{},"test":{},"ok":{},"status":"{}","runs":{},"failed_runs":[{}],"diagnostics":{}}})",
                        json_text(trial.path), trial.test.empty() ? "null" : json_text(trial.test),
                        trial.status() == Status::passed, status_name(trial.status()), trial.runs,
-                       fmt::join(failed_runs, ","), trial.sources ? render_json(trial.errors, *trial.sources) : "[]");
+                       fmt::join(failed_runs, ","), json_list(trial.errors, diagnostic_json));
 }
 
 std::string update_json(const GoldenUpdate& update) {

@@ -20,18 +20,11 @@ std::vector<Trials> by_file(Trials trials) {
     return files;
 }
 
-struct Headline {
-    Location where;
-    std::string message;
-};
-
 // The one problem that stands for a trial that did not pass.
-Headline headline_of(const Trial& trial) {
-    if (trial.status() == Status::bad_input)
-        return {trial.sources->locate(trial.errors.front().span), trial.errors.front().message};
+const Problem& headline_of(const Trial& trial) {
+    if (trial.status() == Status::bad_input) return trial.errors.front();
     const Result& result = trial.worst();
-    const Diagnostic& diagnostic = (result.fault ? *result.fault : result.failures.front()).diagnostic;
-    return {result.compiled->sources.locate(diagnostic.span), diagnostic.message};
+    return result.fault ? *result.fault : result.failures.front();
 }
 
 std::string tally_attributes(Trials trials) {
@@ -95,10 +88,10 @@ std::string render_annotations(const Suite& suite, const std::string& workspace)
         if (first == nullptr) continue;
         message.pop_back();
 
-        Location where = headline_of(*first).where;
+        Problem where = headline_of(*first);
         std::error_code error;
-        if (!std::filesystem::is_regular_file(where.path, error)) where = {first->path, 1, 1};
-        const std::string path = std::filesystem::proximate(where.path, workspace, error);
+        if (!std::filesystem::is_regular_file(where.file, error)) where = {.file = first->path, .line = 1, .column = 1};
+        const std::string path = std::filesystem::proximate(where.file, workspace, error);
         text += fmt::format("::error file={},line={},col={},title={}::{}\n", percent_encoded(path, in_property),
                             where.line, where.column, percent_encoded(first->label(), in_property),
                             percent_encoded(message, in_message));

@@ -38,52 +38,52 @@ public:
 
 private:
     struct Job {
-        engine::Loaded<engine::ScenarioFile> file;
-        const model::Test* test = nullptr;
+        ScenarioFile file;
+        const TestCase* test = nullptr;
     };
 
     void plan(const FoundScenario& scenario) {
-        const auto add = [&](const model::Test* test) {
-            Trial trial{scenario.path, test != nullptr ? test->name.text : "", options_.overrides};
+        const auto add = [&](const TestCase* test) {
+            Trial trial{scenario.path, test != nullptr ? test->name : "", options_.settings};
             if (!filters_.empty() && !trace::matches_any(filters_, trial.label())) return;
             suite_.trials.push_back(std::move(trial));
             jobs_.push_back({scenario.file, test});
         };
-        if (!scenario.file.value || scenario.file.value->tests().empty()) return add(nullptr);
-        for (const model::Test& test : scenario.file.value->tests()) add(&test);
+        if (scenario.file.tests().empty()) return add(nullptr);
+        for (const TestCase& test : scenario.file.tests()) add(&test);
+    }
+
+    std::optional<Scenario> load(const ScenarioFile& file, Trial& trial) const try {
+        LoadOptions how = options_.load;
+        how.test = trial.test;
+        how.events = false;
+        how.coverage = options_.coverage;
+        return Scenario(file, how);
+    } catch (const Error& error) {
+        trial.errors = error.problems();
+        return std::nullopt;
     }
 
     void run_job(std::size_t place) {
         const auto start = std::chrono::steady_clock::now();
         const Job job = std::move(jobs_[place]);
         Trial& trial = suite_.trials[place];
-        const engine::Loaded<engine::Compiled> compiled =
-            job.file.value
-                ? job.file.value->compile(job.test, options_.overrides,
-                                          {.traces = false, .coverage = options_.coverage, .passes = options_.passes})
-                : engine::Loaded<engine::Compiled>{nullptr, job.file.diagnostics, job.file.sources};
-
+        const std::optional<Scenario> scenario = load(job.file, trial);
         std::vector<std::string> goldens;
-        if (compiled.value) {
-            trial.run(compiled.value, job.test != nullptr ? job.test->seeds : std::vector<std::uint64_t>(),
-                      {.run = {.tuning = options_.tuning}, .colour = options_.colour});
-            for (const program::TraceCheck& check : compiled.value->program.trace_checks) {
-                if (check.kind == program::TraceCheck::Kind::golden) goldens.push_back(file_key(check.golden));
-            }
+        if (scenario) {
+            trial.run(*scenario, job.test != nullptr ? job.test->seeds : std::vector<std::uint64_t>(),
+                      {.run = options_.tuning, .colour = options_.colour});
+            for (const Golden& golden : scenario->goldens()) goldens.push_back(file_key(golden.path));
             // Keeping every program would take far more memory than running them does.
             for (Result& result : trial.results) {
-                if (result.status() == Status::passed) result.compiled.reset();
+                if (result.status() == Status::passed) result.scenario.reset();
             }
-        } else {
-            trial.errors = compiled.diagnostics;
-            std::erase_if(trial.errors, [](const Diagnostic& one) { return one.severity != Severity::error; });
-            trial.sources = compiled.sources;
         }
         trial.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
         const std::scoped_lock lock(mutex_);
         goldens_.insert(goldens.begin(), goldens.end());
-        if (suite_.coverage && compiled.value) suite_.coverage->add(*compiled.value, trial.coverage);
+        if (suite_.coverage && scenario) suite_.coverage->add(*scenario, trial.coverage);
         if (options_.progress) options_.progress(++done_, jobs_.size());
     }
 

@@ -8,10 +8,10 @@
 namespace cbp::verify {
 
 struct SuiteOptions {
-    std::vector<std::string> filters;  // if any, a trial's label must contain one of these patterns
-    std::vector<model::Override> overrides;
-    sim::Tuning tuning;
-    compile::Passes passes;
+    std::vector<std::string> filters;   // if any, a trial's label must contain one of these patterns
+    LoadOptions load;                   // but for the test, the events and the coverage
+    std::vector<std::string> settings;  // its params as they were given, for the commands that reproduce failures
+    SimulationOptions tuning;
     bool update = false;
     bool coverage = false;
     std::optional<double> min_coverage;  // in percent; needs `coverage`
@@ -22,7 +22,7 @@ struct SuiteOptions {
 
 // Apart from the trials' seconds, it is the same for any number of threads.
 struct Suite {
-    std::vector<Trial> trials;                   // the results of those that passed have no `compiled`
+    std::vector<Trial> trials;                   // the results of those that passed have no `scenario`
     std::vector<std::string> included, foreign;  // as in Discovery
     std::vector<std::string> orphans;            // traces that no test names; known only if every test loaded and ran
     std::vector<GoldenUpdate> updates;

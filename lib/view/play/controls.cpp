@@ -44,7 +44,7 @@ std::set<std::string> held_keys(const compile::Compilation& compilation) {
 
 Controls::Controls(Simulation& simulation) : simulation_(simulation) {
     const api::Session& session = api::session_of(simulation);
-    const std::set<std::string> held = held_keys(*session.loaded->compiled->opened);
+    const std::set<std::string> held = held_keys(session.loaded->opened());
     can_talk_ = !session.program.talker_tables.empty();
     const std::vector<std::string> keys = simulation.scenario().keys();
     for (const std::string& key : keys) {

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "cbp/error.hpp"
+#include "cbp/event.hpp"
 #include "cbp/host.hpp"
 #include "cbp/scenario.hpp"
 #include "cbp/simulation.hpp"
+#include "cbp/testing.hpp"
 #include "cbp/value.hpp"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -20,6 +21,8 @@ Session& session_of(const Simulation& simulation);
 }  // namespace api
 
 struct SimulationOptions {
+    static constexpr unsigned largest_batch = 16384;
+
     std::optional<std::uint64_t> seed;  // by default the scenario's
     bool script = true;                 // plays the scenario's own `input` too
     bool record = false;                // keeps the inputs, for replay_scenario()
@@ -29,16 +32,22 @@ struct SimulationOptions {
     // Passing either of these stops the run with a fault.
     std::size_t most_entities = 5'000'000;
     std::optional<std::chrono::milliseconds> longest_tick;  // also of one expression or statement, which only fails
+
+    // Gets each event as it happens, and must not use the simulation. What it throws ends the run, and comes out of
+    // the call that was playing.
+    std::function<void(const EventView&)> listener;
+    std::optional<Question> question;  // for explanation()
+    // If not, an ended run stays as its last tick left it, and can be saved, until finish().
+    bool finishes = true;
+    // These never change a result either.
+    unsigned batch = 0;  // entities that run together; 0 leaves it to the engine
+    std::string simd;    // by default the fastest
 };
 
-// A line of the trace.
-struct Event {
-    std::uint64_t id = 0;  // from 1; it goes on counting after a restore
-    std::uint64_t tick = 0;
-    std::string subject, kind, detail;
-
-    CBP_PUBLIC std::string line() const;
-};
+// The names that SimulationOptions::simd takes on this CPU, the fastest first.
+CBP_PUBLIC std::vector<std::string> simd_targets();
+// The cores that this process may use.
+CBP_PUBLIC unsigned available_threads();
 
 struct Until {
     std::uint64_t ticks = 1;                          // at most
@@ -52,6 +61,7 @@ enum class Status { running, ended, faulted };
 struct Failure {
     Problem problem;
     bool invariant = false;  // an `always` or a `never`; the others describe one scripted run
+    bool left_plan = false;  // its Yarn test plan, so whatever else went wrong only follows from that
 };
 
 struct Metric {
@@ -98,6 +108,8 @@ class CBP_PUBLIC Simulation {
 public:
     // Plays tick 0.
     explicit Simulation(const Scenario& scenario, const SimulationOptions& options = {});
+    // Goes on from save(), with its seed, and plays nothing. If it cannot, the Error's message is the reason.
+    static Simulation resume(const Scenario& scenario, std::string_view saved, const SimulationOptions& options = {});
     Simulation(Simulation&&) noexcept;
     Simulation& operator=(Simulation&&) noexcept;
     ~Simulation();
@@ -107,6 +119,8 @@ public:
     Stop step(std::uint64_t ticks = 1) { return step(Until{ticks}); }
     // Throws if the condition is wrong. If it cannot be read after a tick, that is thrown and the ticks stay played.
     Stop step(const Until& until);
+    // Plays what is left. Then `finally` and the metrics are read, and the scene exits, unless that has been done.
+    void finish();
 
     Scenario scenario() const;
     Status status() const;
@@ -115,8 +129,12 @@ public:
     bool paused() const;        // by the scenario's `pause`
     std::string scene() const;  // the topmost, or empty
     std::optional<Problem> fault() const;
-    std::vector<Failure> failures() const;  // of expectations; goldens are not read
-    std::vector<Metric> metrics() const;    // once it has ended
+    std::vector<Failure> failures() const;  // of expectations, and last of a test plan; goldens are not read
+    std::vector<Metric> metrics() const;    // once it has finished
+    // How often each of Scenario::coverage_points() has been reached, since it began or was forked or restored.
+    std::vector<std::uint64_t> coverage() const;
+    // Throws, with the reason, if the question's tick has not been played or had no such entity.
+    const Explanation& explanation() const;
 
     // ---- Events
 
@@ -180,11 +198,11 @@ public:
 
     // ---- Snapshots
 
-    // Has the waiting inputs and the recording too, but none of the past events.
+    // Has the waiting inputs and the recording too, but none of the past events, nor the listener or the question.
     Simulation fork() const;
     // Goes back to where a fork, or any simulation of the same Scenario, stands. Its own events are kept.
     void restore(const Simulation& other);
-    // Bytes for any machine. The run must be under way, with no input waiting.
+    // Bytes for any machine. The run must not have finished or faulted, and no input may be waiting.
     std::string save() const;
     void restore(std::string_view saved);
     std::uint64_t hash() const;
