@@ -1,7 +1,7 @@
 // One Graphviz digraph, in which each diagram and each state that has children is a cluster.
 #include <fmt/format.h>
 
-#include "view/diagram/diagram.hpp"
+#include "view/diagram/text_writer.hpp"
 #include "view/text.hpp"
 
 namespace cbp::view {
@@ -23,10 +23,9 @@ std::string dot_text(std::string_view text) {
     return result;
 }
 
-class Writer {
+class Writer : public TextWriter {
 public:
-    Writer(const Diagram& diagram, std::size_t number, std::string& out)
-        : diagram_(diagram), children_(diagram.children()), number_(number), out_(out) {}
+    using TextWriter::TextWriter;
 
     void write() {
         write_node(0, 1);
@@ -35,18 +34,14 @@ public:
             const int to = stays ? edge.from : edge.to;
             std::string style = stays ? ", arrowhead=none" : "";
             if (edge.count == 0U) style += R"(, style=dashed, color="#b4430a")";
-            if (is_cluster(edge.from) && !is_within(to, edge.from)) style += ", ltail=cluster_" + id(edge.from);
-            if (is_cluster(to) && !is_within(edge.from, to)) style += ", lhead=cluster_" + id(to);
+            if (has_children(edge.from) && !is_within(to, edge.from)) style += ", ltail=cluster_" + id(edge.from);
+            if (has_children(to) && !is_within(edge.from, to)) style += ", lhead=cluster_" + id(to);
             line(1, fmt::format("{} -> {} [label=\"{}\"{}];", id(edge.from), id(to),
                                 counted(dot_text(edge.label), edge.count), style));
         }
     }
 
 private:
-    std::string id(int node) const { return fmt::format("d{}_{}", number_, node); }
-    void line(std::size_t depth, const std::string& text) { out_ += std::string(depth * 4, ' ') + text + "\n"; }
-    bool is_cluster(int node) const { return !children_[node].empty(); }
-
     bool is_within(int node, int ancestor) const {
         while (node > ancestor) node = diagram_.nodes[node].parent;
         return node == ancestor;
@@ -56,7 +51,7 @@ private:
         const Diagram::Node& node = diagram_.nodes[place];
         std::string label = place == 0 ? dot_text(diagram_.title()) : counted(dot_text(node.name), node.count);
         if (!node.note.empty()) label += "\\n" + dot_text(node.note);
-        if (is_cluster(place)) {
+        if (has_children(place)) {
             line(depth, fmt::format("subgraph cluster_{} {{", id(place)));
             line(depth + 1, fmt::format(R"(label="{}"; style="{}";)", label,
                                         node.shape == Shape::parallel ? "rounded,dashed" : "rounded"));
@@ -72,13 +67,8 @@ private:
         if (!node.initial) return;
         line(depth, id(place) + "_initial [shape=point, width=0.12, fillcolor=black];");
         line(depth, fmt::format("{0}_initial -> {0}{1};", id(place),
-                                is_cluster(place) ? " [lhead=cluster_" + id(place) + "]" : ""));
+                                has_children(place) ? " [lhead=cluster_" + id(place) + "]" : ""));
     }
-
-    const Diagram& diagram_;
-    std::vector<std::vector<int>> children_;
-    std::size_t number_;
-    std::string& out_;
 };
 
 }  // namespace

@@ -1,7 +1,7 @@
 // One `stateDiagram-v2`, in which each diagram is a composite state.
 #include <fmt/format.h>
 
-#include "view/diagram/diagram.hpp"
+#include "view/diagram/text_writer.hpp"
 #include "view/text.hpp"
 
 namespace cbp::view {
@@ -20,10 +20,9 @@ std::string mermaid_text(std::string_view text) {
     return result;
 }
 
-class Writer {
+class Writer : public TextWriter {
 public:
-    Writer(const Diagram& diagram, std::size_t number, std::string& out)
-        : diagram_(diagram), children_(diagram.children()), number_(number), out_(out) {}
+    using TextWriter::TextWriter;
 
     void write() {
         write_node(0, 1);
@@ -36,22 +35,19 @@ public:
         }
         for (int node = 1; node < static_cast<int>(diagram_.nodes.size()); ++node) {
             const Count count = diagram_.nodes[node].count;
-            if (count && children_[node].empty())
+            if (count && !has_children(node))
                 line(1, fmt::format("class {} {}", id(node), *count == 0 ? "never" : "reached"));
         }
     }
 
 private:
-    std::string id(int node) const { return fmt::format("d{}_{}", number_, node); }
-    void line(std::size_t depth, const std::string& text) { out_ += std::string(depth * 4, ' ') + text + "\n"; }
-
     void write_node(int place, std::size_t depth) {
         const Diagram::Node& node = diagram_.nodes[place];
         std::string label = mermaid_text(place == 0 ? diagram_.title() : counted(node.name, node.count));
         if (!node.note.empty()) label += "<br>" + mermaid_text(clipped(node.note, 60));
         line(depth, fmt::format("state \"{}\" as {}", label, id(place)));
         if (node.initial) line(depth, "[*] --> " + id(place));
-        if (children_[place].empty()) return;
+        if (!has_children(place)) return;
         line(depth, fmt::format("state {} {{", id(place)));
         for (const int child : children_[place]) {
             if (node.shape == Diagram::Node::Shape::parallel && child != children_[place].front())
@@ -60,11 +56,6 @@ private:
         }
         line(depth, "}");
     }
-
-    const Diagram& diagram_;
-    std::vector<std::vector<int>> children_;
-    std::size_t number_;
-    std::string& out_;
 };
 
 }  // namespace
