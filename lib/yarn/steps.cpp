@@ -59,6 +59,17 @@ private:
         steps_.back().edges.push_back({steps_.back().span, std::move(when)});
     }
 
+    // By the name in `_to`. Every such step has an edge for each title, so they share the conditions.
+    void lead_to_any_title() {
+        const std::vector<Title>& titles = translator_.titles.all();
+        for (std::size_t place = 0; place < titles.size(); ++place) {
+            const Code code{titles[place].span()};
+            if (place == is_named_.size())
+                is_named_.push_back(code.apply(Operator::equal, {code.name("_to"), code.text(titles[place].name)}));
+            lead_to(titles[place], is_named_[place]);
+        }
+    }
+
     // The last step takes one of its edges or none. Writes what each leads to; they all meet again after that.
     void add_ways(const std::function<void(std::size_t)>& write_way) {
         const std::size_t fork = steps_.size() - 1;
@@ -165,8 +176,7 @@ private:
         if (!is_named) body.insert(body.begin(), code.let("_to", translator_.value(destination)));
         add(kind, statement.span).body = std::move(body);
         if (!is_named) {
-            for (const Title& title : translator_.titles.all())
-                lead_to(title, code.apply(Operator::equal, {code.name("_to"), code.text(title.name)}));
+            lead_to_any_title();
             steps_.back().edges.push_back(
                 {code.span,
                  code.fail({code.text("there is no node '"), code.name("_to"), code.text("'")}, code.boolean(true))});
@@ -212,7 +222,6 @@ private:
                                      translator_.send(statement.text)});
         case Statement::Kind::wait:
             add(Kind::cue, code.span).value = translator_.command(statement.text);
-
             return steps_.push_back(
                 {Kind::wait, code.span, name_, {}, code.call("_number", {translator_.value(statement.value)})});
         case Statement::Kind::jump: return add_departure(Kind::leave, statement);
@@ -227,8 +236,9 @@ private:
     Translator& translator_;
     std::vector<Step> steps_;
     std::vector<Link> links_;
-    std::string title_;  // of the node at hand
-    std::string name_;   // with its subtitle
+    std::vector<ExprPtr> is_named_;  // by title
+    std::string title_;              // of the node at hand
+    std::string name_;               // with its subtitle
 };
 
 }  // namespace

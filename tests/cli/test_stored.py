@@ -25,6 +25,12 @@ class StoredFiles(CliTest):
         resumed = self.cbp("run", "harbour.yaml", "--resume", "harbour.v1.snapshot").stdout.splitlines()[1:]
         self.assertEqual(resumed, [line for line in whole if int(line.split()[0]) > 18])
 
+    def test_a_snapshot_of_format_1_in_a_yarn_detour_goes_on(self):
+        """A snapshot knows its scenario by the steps that the Yarn becomes, so those must not change."""
+        whole = (STORED / "inn.v1.trace").read_text().splitlines()[1:]
+        resumed = self.cbp("run", "inn.yarn", "--start", "Start", "--resume", "inn.v1.snapshot").stdout.splitlines()[1:]
+        self.assertEqual(resumed, [line for line in whole if int(line.split()[0]) > 180])
+
     def test_a_journal_of_format_1_saves_every_run(self):
         sweep = self.cbp("sweep", "harbour.yaml", "--seeds", "1..40", "--journal", "harbour.v1.journal", "--verbose")
         self.assertIn("40 runs, 40 from the journal", sweep.stderr)
