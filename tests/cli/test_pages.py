@@ -162,6 +162,19 @@ class RunReport(PageTest):
                 self.assertGreater(self.tick(), 0)
                 browser.open("about:blank")
 
+    def test_no_value_or_control_is_cut_off_on_a_small_screen(self):
+        self.addCleanup(browser.driver.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.report("run", SCENARIOS / "stealth.yaml", "--test", "loud", fragment="#tick=90&entity=cal")
+        for width in (360, 1010):
+            with self.subTest(width):
+                browser.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", {
+                    "width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False})
+                browser.settle()
+                self.assertIn("Walker.goal", browser.texts("#values th"))
+                self.assertEqual(browser.script("""
+                    return [...document.querySelectorAll("html, .panel > header, #values, #values td")]
+                        .filter((part) => part.scrollWidth > part.clientWidth).map((part) => part.textContent)"""), [])
+
     def test_a_run_with_nothing_in_it(self):
         self.report("run", self.write("empty.yaml", "duration: 1s"))
         browser.type("#scrubber", Keys.END, "n", "p")
