@@ -1,9 +1,8 @@
 // An open program must be the sealed one in all but what it allows.
-#include <filesystem>
-
 #include "api/support.hpp"
 #include "base/random.hpp"
 #include "support/scenario_generator.hpp"
+#include "support/small_scenarios.hpp"
 
 namespace cbp::testing {
 namespace {
@@ -32,10 +31,9 @@ TEST(OpenMode, GivesTheSealedTraceAndHashOnGeneratedScenarios) {
 }
 
 TEST(OpenMode, GivesTheSealedTraceAndHashOnHandWrittenScenarios) {
-    for (const auto& file : std::filesystem::directory_iterator(CBP_SOURCE_DIR "/tests/acceptance/core")) {
-        if (file.path().extension() != ".yaml") continue;
-        SCOPED_TRACE(file.path());
-        expect_same(Sealed({}, file.path()), Scenario(file.path()));
+    for (const std::string& path : small_scenarios()) {
+        SCOPED_TRACE(path);
+        expect_same(Sealed({}, path), Scenario(path));
     }
     expect_same(Sealed({}, gallery("quest"), "walkthrough"), Scenario(gallery("quest"), {.test = "walkthrough"}));
 }

@@ -6,6 +6,8 @@ import re
 from harness import ACCEPTANCE, ROOT, CliTest
 from samples import DOOR
 
+GALLERY = ROOT / "scenarios"
+
 
 def tracks_of(recording):
     """{(entity, topic, name): {tick: value}}"""
@@ -24,7 +26,7 @@ class ReportData(CliTest):
         return json.loads(re.search(r'id="data">(.*?)</script>', page)[1])
 
     def test_a_report_changes_nothing_and_holds_the_whole_trace(self):
-        for path in sorted((ACCEPTANCE / "core").glob("*.yaml")):
+        for path in [*sorted((ACCEPTANCE / "core").glob("*.yaml")), *sorted(GALLERY.glob("*.yaml"))]:
             with self.subTest(path.name):
                 trace = self.cbp("run", path).stdout
                 events = self.data("run", path, "--trace", "with.trace")["runs"][0]["recording"]["events"]
@@ -32,8 +34,8 @@ class ReportData(CliTest):
                 self.assertEqual([f"{tick} {line}" for tick, line, *_ in events], trace.splitlines()[1:])
 
     def test_states_read_from_the_run_equal_those_that_its_trace_implies(self):
-        for name in ("statechart_parallel", "statechart_history", "monkey"):
-            path = ACCEPTANCE / "core" / f"{name}.yaml"
+        for path in (ACCEPTANCE / "core/statechart_parallel.yaml", ACCEPTANCE / "core/statechart_history.yaml",
+                     GALLERY / "monkey.yaml"):
             runs = self.data("diff", path, path.with_suffix(".trace"))["runs"]
             read, implied = (tracks_of(run["recording"]) for run in runs)
             machines = [key for key in implied if key[1] == "machine"]
@@ -43,7 +45,7 @@ class ReportData(CliTest):
                     self.assertCountEqual(*(value_at(track[key], tick).split(",") for track in (read, implied)))
 
     def test_the_same_run_gives_the_same_page(self):
-        run = ("run", ROOT / "scenarios/boss.yaml", "--test", "as_drafted", "--quiet")
+        run = ("run", GALLERY / "boss.yaml", "--test", "as_drafted", "--quiet")
         self.assertEqual(self.data(*run), self.data(*run, "--no-optimise", "--batch", "2"))
 
     def test_a_fault_keeps_what_led_to_it(self):
@@ -73,6 +75,20 @@ class ReportData(CliTest):
         self.assertEqual(track, {tick: [tick * 400 + 0.125, 0, 0] for tick in track})
         self.assertEqual(sum(tick == 777 for tick, *_ in recording["events"]), 400)
         self.assertEqual(sum(line.startswith("cow#1 ") for _, line, *_ in recording["events"]), 1202)
+
+    def test_a_long_quiet_run_is_sampled_but_exact_at_its_events(self):
+        path = self.write("quiet.yaml", f"""
+            duration: 100000 ticks
+            world: {{{", ".join(f"v{number}: 0" for number in range(1100))}}}
+            scenes: {{only: {{update: {{if: tick == 70001, then: world.v2 = 1}}}}}}
+            input: {{at: 50001 ticks, do: [world.v1 = 1, log 'set']}}
+        """)
+        recording = self.data("run", path, "--quiet")["runs"][0]["recording"]
+        self.assertEqual(recording["losses"],
+                         ["Ticks without an event are sampled every 2 ticks, except within 1024 of tick 0."])
+        tracks = tracks_of(recording)
+        self.assertEqual(tracks["world", "value", "world.v1"], {0: 0, 50001: 1})
+        self.assertEqual(tracks["world", "value", "world.v2"], {0: 0, 70002: 1})
 
     def test_the_replies_of_yarn_are_known_by_their_text(self):
         path = self.write("story.yarn", "title: Start\n---\nWell?\n-> Hello\n-> Bye\n===\n")

@@ -1,13 +1,12 @@
 // A run among many worlds gives exactly what it gives alone.
 #include <gmock/gmock.h>
 
-#include <filesystem>
-
 #include "base/text.hpp"
 #include "engine/run.hpp"
 #include "study/grid.hpp"
 #include "study/runner.hpp"
 #include "support/scenario_generator.hpp"
+#include "support/small_scenarios.hpp"
 
 namespace cbp::study {
 namespace {
@@ -76,20 +75,20 @@ TEST(Equivalence, GeneratedScenarios) {
     }
 }
 
-TEST(Equivalence, CoreAcceptanceScenarios) {
-    for (const auto& entry : std::filesystem::directory_iterator(CBP_SOURCE_DIR "/tests/acceptance/core")) {
-        if (entry.path().extension() != ".yaml") continue;
-        SCOPED_TRACE(entry.path().string());
-        expect_same_as_alone(entry.path().string(), {}, "", {}, 6);
+TEST(Equivalence, SmallScenarios) {
+    for (const std::string& path : cbp::testing::small_scenarios()) {
+        SCOPED_TRACE(path);
+        expect_same_as_alone(path, {}, "", {}, 6);
     }
 }
 
 TEST(Equivalence, Games) {
+    const std::string gallery = CBP_SOURCE_DIR "/scenarios/";
     const std::string games = CBP_SOURCE_DIR "/tests/acceptance/games/";
-    expect_same_as_alone(games + "boss.yaml", {}, "", {"power=2,3", "boss_hp=400", "Attack.swipe.harm=12"}, 5);
-    expect_same_as_alone(games + "quest.yaml", {}, "walkthrough", {}, 6);
-    expect_same_as_alone(games + "stealth.yaml", {}, "loud", {}, 6);
-    for (const char* game : {"flow.yaml", "fuses.yaml", "grid_rules.yaml", "vending.yaml"})
+    expect_same_as_alone(gallery + "boss.yaml", {}, "", {"power=2,3", "boss_hp=400", "Attack.swipe.harm=12"}, 5);
+    expect_same_as_alone(gallery + "quest.yaml", {}, "walkthrough", {}, 6);
+    expect_same_as_alone(gallery + "stealth.yaml", {}, "loud", {}, 6);
+    for (const char* game : {"fuses.yaml", "grid_rules.yaml", "vending.yaml"})
         expect_same_as_alone(games + game, {}, "", {}, 6);
 }
 

@@ -21,6 +21,7 @@ std::string_view take_until(std::string_view& text, std::string_view separator) 
 
 void Recording::take(const trace::Event& event) {
     events_.take(event);
+    has_news_ = true;
     extend_to(event.tick);
     if (event.kind() != "watch") return;
     std::string_view value = event.detail();
@@ -29,8 +30,10 @@ void Recording::take(const trace::Event& event) {
 }
 
 void Recording::sample(const store::State& state, std::uint64_t tick) {
-    if (!first_) first_ = tick;
     extend_to(tick);
+    if (first_ && !has_news_ && tracks_.passes_over_quiet(tick)) return;
+    if (!first_) first_ = tick;
+    has_news_ = false;
     sampler_.sample(state, tick);
 }
 

@@ -34,6 +34,7 @@ private:
     Sampler sampler_;
     std::optional<std::uint64_t> first_;
     std::uint64_t last_ = 0;
+    bool has_news_ = false;                                     // an event since the last sample
     std::map<std::size_t, std::vector<std::string>> inferred_;  // active states, by track
 };
 

@@ -13,7 +13,7 @@ class Sampler {
 public:
     explicit Sampler(Tracks& tracks) : tracks_(tracks) {}
 
-    // After every tick, with the same program each time.
+    // After any tick, and every one that has an event, with the same program each time.
     void sample(const store::State& state, std::uint64_t tick);
 
 private:

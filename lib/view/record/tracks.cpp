@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "view/json.hpp"
@@ -58,6 +59,14 @@ std::uint64_t Tracks::next_kept(Topic topic, std::uint64_t tick) const {
     if (tick >= extent_.last || extent_.from_focus(tick) <= own.radius()) return tick;
     const std::uint64_t next = std::min((tick + own.stride - 1) / own.stride * own.stride, extent_.last);
     return tick < extent_.focus ? std::min(next, extent_.focus - own.radius()) : next;
+}
+
+bool Tracks::passes_over_quiet(std::uint64_t tick) {
+    // A power of two, so that it meets the topics' strides.
+    const std::uint64_t stride = std::bit_ceil(1 + extent_.last * tracks_.size() / most_quiet_readings);
+    if (tick % stride == 0 || tick >= extent_.last || extent_.from_focus(tick) <= widest_radius) return false;
+    quiet_stride_ = stride;
+    return true;
 }
 
 void Tracks::append(Track& track, Key key) {
@@ -122,6 +131,11 @@ std::string Tracks::sampling_json() const {
 std::vector<std::string> Tracks::losses() const {
     std::vector<std::string> sentences;
     if (is_full_) sentences.push_back(fmt::format("Only the first {} entities are shown.", entities_.size() - 1));
+    if (quiet_stride_ > 1) {
+        sentences.push_back(
+            fmt::format("Ticks without an event are sampled every {} ticks, except within {} of tick {}.",
+                        quiet_stride_, widest_radius, extent_.focus));
+    }
     for (std::size_t topic = 0; topic < topic_count; ++topic) {
         const Sampling& own = samplings_[topic];
         if (own.stride == 1) continue;

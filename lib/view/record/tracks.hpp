@@ -27,6 +27,7 @@ class Tracks {
 public:
     static constexpr std::size_t most_entities = 5'000;
     static constexpr std::size_t most_tracks = 60'000;
+    static constexpr std::uint64_t most_quiet_readings = 100'000'000;
     static constexpr std::size_t world = 0;
 
     explicit Tracks(Extent extent);
@@ -38,6 +39,8 @@ public:
 
     // Whether set() would keep this very tick. If not, the value counts from the next tick that it keeps.
     bool keeps(Topic topic, std::uint64_t tick) const { return next_kept(topic, tick) == tick; }
+    // Whether to leave a tick without events unread. Reading all tracks on all such ticks could take minutes.
+    bool passes_over_quiet(std::uint64_t tick);
     // Ticks never go back. The value is JSON.
     void set(std::size_t track, std::uint64_t tick, std::string value);
 
@@ -61,12 +64,14 @@ private:
         std::string name, prefab;
         std::map<std::size_t, std::size_t> tracks;  // by channel
     };
+    static constexpr std::uint64_t widest_radius = 1024;
+
     struct Sampling {
         std::uint64_t stride = 1;
         std::size_t bytes = 0;
 
         // Every tick is kept this close to the focus.
-        std::uint64_t radius() const { return 1024 / stride; }
+        std::uint64_t radius() const { return widest_radius / stride; }
     };
 
     const Sampling& sampling(Topic topic) const { return samplings_[static_cast<std::size_t>(topic)]; }
@@ -82,6 +87,7 @@ private:
     std::unordered_map<std::string, std::size_t> entity_ids_;
     std::vector<Track> tracks_;
     bool is_full_ = false;
+    std::uint64_t quiet_stride_ = 1;  // when a tick was last passed over
 };
 
 }  // namespace cbp::view
