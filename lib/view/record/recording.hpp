@@ -1,4 +1,4 @@
-// All that the page shows of one run. page/data.js describes its JSON.
+// All that the page shows of one run. page/run/data.js describes its JSON.
 #pragma once
 
 #include <map>

@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <vector>
 
+#include "base/random.hpp"
+
 namespace cbp::testing {
 
 // SplitMix64. Draw at most once among one call's arguments or one operator's operands: compilers differ in the
@@ -26,12 +28,7 @@ public:
     }
 
 private:
-    std::uint64_t next() {
-        std::uint64_t z = state_ += 0x9e3779b97f4a7c15;
-        z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
-        z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
-        return z ^ (z >> 31);
-    }
+    std::uint64_t next() { return random::mix(state_ += random::increment); }
 
     std::uint64_t state_;
 };
