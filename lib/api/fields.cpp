@@ -27,17 +27,18 @@ std::vector<Field> rows_of(const program::Program& program, const compile::Varia
 Fields::Fields(const compile::Compilation& opened, Id table) {
     const bool is_world = table == program::world_table;
     const auto add_variable = [&](const compile::Variable& variable, program::Guard guard,
-                                  const std::vector<std::string>& spellings) {
+                                  const std::vector<std::string>& spellings, bool names_dialogue) {
         for (Field& field : rows_of(opened.program, variable, guard)) {
             std::vector<std::string> names = spellings;
             for (std::string& name : names) name += field.name;
             field.name = names.front();
             field.code = (is_world ? "world." : "") + spellings.front() + field.code;
+            field.names_dialogue = names_dialogue;
             add(field, names);
         }
     };
     const compile::Plan& plan = opened.plans[table];
-    for (const auto& [name, variable] : is_world ? opened.world : plan.vars) add_variable(variable, {}, {name});
+    for (const auto& [name, variable] : is_world ? opened.world : plan.vars) add_variable(variable, {}, {name}, false);
     for (const compile::PartPlan& part : plan.parts) {
         const std::string& type = part.type->name.text;
         for (const auto& [name, variable] : part.fields) {
@@ -45,7 +46,7 @@ Fields::Fields(const compile::Compilation& opened, Id table) {
             std::vector<std::string> spellings{fmt::format("{}.{}", part.name(), name)};
             if (!part.id.empty()) spellings.push_back(fmt::format("{}.{}", type, name));
             if (compile::component_of_shorthand(name) == type && !plan.vars.contains(name)) spellings.push_back(name);
-            add_variable(variable, part.present, spellings);
+            add_variable(variable, part.present, spellings, part.is(model::Builtin::speaker) && name == "dialogue");
         }
     }
 }

@@ -16,6 +16,7 @@ struct Field {
     std::array<Id, 3> columns{};
     bool read_only = false;
     bool is_axis = false;
+    bool names_dialogue = false;
 };
 
 class Fields {

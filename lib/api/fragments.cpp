@@ -6,6 +6,7 @@
 #include "api/problems.hpp"
 #include "base/float_mode.hpp"
 #include "compile/passes/passes.hpp"
+#include "engine/naming.hpp"
 #include "sim/settlement.hpp"
 #include "store/describe.hpp"
 #include "syntax/encoding.hpp"
@@ -119,6 +120,24 @@ Fragments::Lease::~Lease() {
 }
 
 Type Fragments::Lease::type() const { return public_type(own_.front().fragment.program.sites.back().types.front()); }
+
+std::optional<std::string> Fragments::Lease::in_a_scenario(const store::State& state) const try {
+    const Entry& entry = own_.front();
+    std::string code = entry.text;
+    if (entry.fragment.spawned.empty()) return code;
+    for (auto use = entry.fragment.spawned.rbegin(); use != entry.fragment.spawned.rend(); ++use) {
+        const auto& [span, name] = *use;
+        // A selector does not find the destroyed, which can still be read by name.
+        const store::Handle entity = store::entity_named(state, 0, name);
+        if (entity != store::none && !state.exists(entity)) return std::nullopt;
+        if (span.begin > code.size() || code.compare(span.begin, name.size(), name) != 0) return std::nullopt;
+        code.replace(span.begin, name.size(), engine::spawned_expression(name));
+    }
+    const Lease compiles(pool_, entry.form, code, entry.table);
+    return code;
+} catch (const Error&) {
+    return std::nullopt;
+}
 
 void Fragments::Lease::bind(store::State& state) {
     compile::Fragment& fragment = own_.front().fragment;

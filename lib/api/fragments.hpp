@@ -58,7 +58,8 @@ public:
         Lease& operator=(const Lease&) = delete;
         ~Lease();
 
-        bool names_spawned() const { return own_.front().fragment.names_spawned; }
+        // Code that does the same now in a scenario, which cannot name spawned entities. Nothing if there is none.
+        std::optional<std::string> in_a_scenario(const store::State& state) const;
         Type type() const;  // of an expression
         // These throw if it faults.
         Value evaluate(sim::Context& context, store::Handle actor);

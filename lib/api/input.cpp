@@ -3,7 +3,7 @@
 
 #include "api/limits.hpp"
 #include "api/session.hpp"
-#include "compile/compilation.hpp"
+#include "compile/lower/outside.hpp"
 #include "sim/dialogue.hpp"
 #include "sim/steps.hpp"
 #include "store/describe.hpp"
@@ -103,13 +103,14 @@ void Session::perform(const Input& input) {
     case Input::Kind::statement: {
         const store::Handle actor = input.entity ? living(input.entity) : store::none;
         Fragments::Lease statement(loaded->fragments(), Form::statement, input.text, store::table_of(actor));
+        const std::optional<std::string> code = recording.is_on() ? statement.in_a_scenario(state()) : input.text;
         statement.perform(context(), actor);
-        if (statement.names_spawned()) recording.give_up("a statement names a spawned entity, other than by `as`");
-        return record("do", input.text, actor);
+        if (!code) return recording.give_up("a statement names a spawned entity in a way that a scenario cannot");
+        return record("do", *code, actor);
     }
     case Input::Kind::talk:
         ask_controller(*this, input);
-        return record("talk", recorded_literal(program::Kind::entity, &input.entity.id));
+        return record("talk", literal(state(), program::Kind::entity, &input.entity.id));
     case Input::Kind::choose: ask_controller(*this, input); return record("choose", input.text);
     }
 }
@@ -122,7 +123,7 @@ void Session::send_now(const Input& input) {
     std::vector<std::string> arguments;
     const Word* next = words.data();
     for (const program::Type type : command.arguments)
-        arguments.push_back(recorded_literal(type, std::exchange(next, next + type.width())));
+        arguments.push_back(literal(state(), type, std::exchange(next, next + type.width())));
     record("do",
            arguments.empty() ? "send " + command.name
                              : fmt::format("send {}({})", command.name, fmt::join(arguments, ", ")),
@@ -137,6 +138,11 @@ void Session::set(store::Handle entity, const std::vector<NamedValue>& values) {
         const Field& target = field(entity, name);
         if (target.read_only) throw invalid(fmt::format("'{}' can only be read", name));
         writes.emplace_back(&target, to_words(state(), target.type, value, name));
+        if (!target.names_dialogue || value.as<std::string>().empty()) continue;
+        const compile::Compilation& opened = loaded->opened();
+        const std::string objection =
+            compile::why_cannot_speak(opened, opened.plans[store::table_of(entity)], value.as<std::string>());
+        if (!objection.empty()) throw invalid(objection);
     }
     for (const auto& [target, words] : writes) {
         write(state(), *target, entity, words);
@@ -146,7 +152,7 @@ void Session::set(store::Handle entity, const std::vector<NamedValue>& values) {
             0)
             recording.give_up("a field was set just before the scene changed");
         script_was_done_ = script_is_done();
-        record("do", target->code + " = " + recorded_literal(target->type, words.data()), entity);
+        record("do", target->code + " = " + literal(state(), target->type, words.data()), entity);
     }
 }
 
@@ -164,11 +170,6 @@ void Session::record(std::string_view key, std::string_view value, store::Handle
     if (!recording.is_on()) return;
     recording.add(run->tick() + (playing_for != nullptr ? 0 : 1), key, value,
                   actor == store::none ? "" : store::name_of(state(), actor));
-}
-
-std::string Session::recorded_literal(program::Type type, const Word* words) {
-    if (is_spawned(state(), type, *words)) recording.give_up("a spawned entity was given as a value");
-    return literal(state(), type, words);
 }
 
 // Keys that come up together do so in an order that depends on the script, so the recording spells it out.

@@ -86,7 +86,6 @@ private:
     bool script_is_done() const;
     void perform(const Input& input);
     void record(std::string_view key, std::string_view value, store::Handle actor = store::none);
-    std::string recorded_literal(program::Type type, const Word* words);
     void run_native(const Component& type, const program::Site& site, const Call& call);
 
     bool script_was_done_ = true;  // as this tick began

@@ -7,6 +7,7 @@
 
 #include "api/problems.hpp"
 #include "base/limits.hpp"
+#include "engine/naming.hpp"
 #include "store/describe.hpp"
 #include "syntax/encoding.hpp"
 
@@ -122,15 +123,12 @@ std::string text_literal(std::string_view text) {
 
 std::string literal(const store::State& state, program::Type type, const Word* words) {
     if (type.kind == Kind::text) return text_literal(state.texts[*words]);
+    if (type.kind == Kind::entity && state.exists(*words))
+        return engine::expression_for(state, state.identity(*words).name);
     std::string code = type.kind == Kind::vec ? "vec" : "";
     if (type.kind == Kind::row) code = state.program->enumerations[type.table].name + ".";
     store::append_value(code, state, type, words, store::Quoting::bare);
     return code;
-}
-
-bool is_spawned(const store::State& state, program::Type type, Word word) {
-    return type.kind == Kind::entity && state.exists(word) &&
-           state.program->makers[state.identity(word).name.maker].counter != no_id;
 }
 
 }  // namespace cbp::api

@@ -25,9 +25,8 @@ std::vector<Value> to_values(const store::State& state, std::span<const program:
 // Throws if it does not fit; `what` names its place.
 Words to_words(store::State& state, program::Type type, const Value& value, std::string_view what);
 
-// Expressions for values. Outside code can name any entity; a scenario's own can name only declared ones.
+// Expressions for values.
 std::string text_literal(std::string_view text);
 std::string literal(const store::State& state, program::Type type, const Word* words);
-bool is_spawned(const store::State& state, program::Type type, Word word);
 
 }  // namespace cbp::api

@@ -165,8 +165,9 @@ Id Compilation::filter(const std::vector<syntax::Name>& kinds) {
 }
 
 Id Compilation::mesh(const std::string& path, Span span) {
-    const std::string full =
-        (std::filesystem::path(sources.locate(span).path).parent_path() / path).lexically_normal().string();
+    // Code from outside is in no file, and names meshes as the scenario's main file would.
+    const std::filesystem::path naming = sources.locate(fragment != nullptr ? scenario.span : span).path;
+    const std::string full = (naming.parent_path() / path).lexically_normal().string();
     if (const Id* known = find_in(mesh_ids_, full)) return *known;
     auto loaded = space::load_mesh(full, options.read_file);
     if (const auto* failure = std::get_if<LoadError>(&loaded)) {

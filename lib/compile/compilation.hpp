@@ -55,9 +55,11 @@ std::vector<std::string> keys_of(const Map& map) {
     return keys;
 }
 
-// What only an open program has: prefabs that its code never spawns, and components that it never gives to a shape.
+// What only an open program has: prefabs that its code never spawns, and components and dialogues that it never gives
+// to a shape.
 struct Extras {
-    using Key = std::pair<const model::Blueprint*, const model::Component*>;  // with no component for a prefab
+    using Key =
+        std::pair<const model::Blueprint*, const void*>;  // with a component or a dialogue, or alone for a prefab
 
     bool wanted = true;
     std::set<Key> refused;

@@ -104,6 +104,7 @@ void translate(Compilation& compilation) {
 
     compilation.link();
     add_shadows(compilation);
+    if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
     const Passes& passes = compilation.options.passes;
     if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);
     compilation.program.rows_are_independent =

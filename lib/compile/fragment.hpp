@@ -1,6 +1,8 @@
 // Expressions and statements that come from outside, compiled against the layout of an open program.
 #pragma once
 
+#include <map>
+
 #include "compile/compile.hpp"
 #include "syntax/snippet.hpp"
 
@@ -21,7 +23,7 @@ struct Fragment {
     program::Program program;
     program::Id block = program::no_id;  // an expression's answers its value
     std::vector<LateConstant> late;
-    bool names_spawned = false;  // which a scenario's own code cannot do
+    std::map<Span, std::string> spawned;  // where it names spawned entities, which a scenario's own code cannot do
 };
 
 // An entity of `table` runs it alone, or the world does.

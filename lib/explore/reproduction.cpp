@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "engine/naming.hpp"
 #include "engine/run.hpp"
 #include "explore/shrink.hpp"
-#include "store/describe.hpp"
 #include "syntax/to_yaml.hpp"
 
 namespace cbp::explore {
@@ -19,15 +19,6 @@ using MoveKind = model::Explore::Move::Kind;
 
 // A run plays every tick, so one that is longer than this is not worth waiting for.
 constexpr std::uint64_t longest_reproduction = 100'000'000;
-
-// An expression for it. Only declared entities can be named outright.
-std::string speaker_named(const store::State& state, store::EntityName speaker) {
-    std::string name;
-    store::append_name(name, state, speaker);
-    const program::Maker& maker = state.program->makers[speaker.maker];
-    if (maker.counter == no_id) return name;
-    return fmt::format("best(0 for {} where '{{it}}' == '{}')", state.program->texts[maker.prefab], name);
-}
 
 // The input script that makes the moves of a path on the ticks on which the player does.
 class Script {
@@ -65,7 +56,7 @@ public:
 private:
     std::string text_of(const Move& move) const {
         switch (move.kind) {
-        case Move::Kind::talk: return "talk: " + to_yaml(speaker_named(player_.state(), move.speaker));
+        case Move::Kind::talk: return "talk: " + to_yaml(engine::expression_for(player_.state(), move.speaker));
         case Move::Kind::choose: return "choose: " + to_yaml(player_.word_for(*move.reply));
         case Move::Kind::release: return "release: " + to_yaml(move.action->move->key.text);
         default: return move.action->move->yaml.substr(1, move.action->move->yaml.size() - 2);
@@ -123,7 +114,7 @@ std::string scenario_text(Player& player, const Fault& fault, const Options& opt
     for (const std::string& step : fault.steps) text += fmt::format("  - {}\n", step);
     if (is_dead_end) {
         text += fmt::format("  - {{at: {} ticks, talk: {}}}\n", player.tick() + 1,
-                            to_yaml(speaker_named(player.state(), player.partner())));
+                            to_yaml(engine::expression_for(player.state(), player.partner())));
     }
     if (fault.kind == FaultKind::soft_lock)
         text += "expect:\n  - finally: " + to_yaml(syntax::to_text(*written.model.explore.goal)) + "\n";

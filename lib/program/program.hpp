@@ -57,7 +57,8 @@ struct Step {
     struct Entry {
         Id table = 0;
         Id block = no_id;
-        Id mailbox = no_id;  // drained first
+        Id mailbox = no_id;     // drained first
+        bool in_order = false;  // its table calls the host's functions in this step, so its rows run one at a time
     };
     enum class Native : std::uint8_t { none, colliders, dialogue };
 

@@ -6,6 +6,7 @@
 #include "sim/drain.hpp"
 #include "sim/settlement.hpp"
 #include "sim/steps.hpp"
+#include "sim/turns.hpp"
 
 namespace cbp::sim {
 namespace {
@@ -29,15 +30,21 @@ void thaw(Context& context, const Step& step) {
 
 void run_step(Context& context, const Step& step) {
     bool begun = false;
+    Turns turns(context);
     for (const Step::Entry& entry : step.entries) {
         const bool has_mail = entry.mailbox != no_id && !context.state.mailboxes[entry.mailbox].messages.empty();
         const store::Table& table = context.state.tables[entry.table];
         const bool has_code = entry.block != no_id && table.any_playing();
         if (!has_mail && !has_code) continue;
         if (!std::exchange(begun, true)) freeze(context, step);
+        if (entry.in_order) {
+            turns.add(entry);
+            continue;
+        }
         if (has_mail) context.drain->run(entry.mailbox);
         if (has_code) context.workers.run(entry.block, table.playing());
     }
+    turns.take();
     if (begun) thaw(context, step);
     if (step.native == Step::Native::colliders) context.colliders->update();
     if (step.native == Step::Native::dialogue) update_talks(context);
@@ -45,12 +52,17 @@ void run_step(Context& context, const Step& step) {
 
 void run_step(Context& context, const Step& step, std::span<const std::pair<Id, std::vector<Id>>> rows) {
     bool begun = false;
+    Turns turns(context);
     for (const auto& [table, its_rows] : rows) {
         const auto entry = std::ranges::lower_bound(step.entries, table, {}, &Step::Entry::table);
         if (entry == step.entries.end() || entry->table != table) continue;
         if (!std::exchange(begun, true)) freeze(context, step);
-        context.workers.run(entry->block, its_rows);
+        if (entry->in_order)
+            turns.add(*entry, its_rows);
+        else
+            context.workers.run(entry->block, its_rows);
     }
+    turns.take();
     if (begun) thaw(context, step);
 }
 

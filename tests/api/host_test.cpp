@@ -46,6 +46,47 @@ TEST(Host, ReplacesStandInsAndIsCalledInCreationOrder) {
     EXPECT_THAT(Sealed(hosted).lines, ::testing::Contains("1 ann log \"ding\""));
 }
 
+TEST(Host, FunctionsAreCalledEntityByEntityInEveryStep) {
+    const std::string noting = R"yaml(
+host: {"note(what text, who entity)": 0}
+components:
+  Lamp:
+    fields: {glow: "note('value', self)"}
+    commands: {flash: {do: "glow = note('pushed', self)"}}
+    update: glow = note('lamp', self)
+machines:
+  busy: {states: {on: {update: ["x = note('one', self)", "x += note('two', self)", push Lamp.flash]}}}
+prefabs:
+  ant:
+    vars: {x: 0}
+    init: ["x = note('init', self)", send Ping to self, send Ping to self]
+    machines: busy
+    components: {Lamp: {}}
+    reactions: [{on: Ping, do: ["x = note('ping', self)", send Pong]}, {on: Pong, do: "x = note('pong', self)"}]
+  bee: {extends: ant, vars: {wings: 2}}
+entities: {a: {prefab: ant}, b: {prefab: bee}, c: {prefab: ant}}
+watch: [a.x, c.Lamp.glow]
+)yaml";
+    Lines expected;
+    for (const Lines& step : std::vector<Lines>{
+             {"value"}, {"init"}, {"ping", "ping", "pong", "pong"}, {"one", "two"}, {"pushed", "lamp"}}) {
+        for (const char* who : {"a ", "b ", "c "}) {
+            for (const std::string& what : step) expected.push_back(who + what);
+        }
+    }
+    for (const bool optimise : {true, false}) {
+        std::vector<std::pair<Entity, std::string>> calls;
+        Host host;
+        host.function("note", [&](const std::string& what, Entity who) { return calls.emplace_back(who, what), 0; });
+        Simulation simulation(scenario_of(noting, {.ticks = 1, .optimise = optimise, .host = host}));
+        simulation.step();
+        Lines seen;
+        for (const auto& [who, what] : calls) seen.push_back(simulation.name(who) + " " + what);
+        EXPECT_EQ(seen, expected);
+        EXPECT_EQ(trace_of(simulation), Sealed(noting + "duration: 1 tick").lines);
+    }
+}
+
 TEST(Host, ItsMistakesAreLocated) {
     Host wrong_arguments, wrong_result, throws;
     wrong_arguments.function("ground", [](double) { return 0; });

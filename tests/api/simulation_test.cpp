@@ -107,9 +107,65 @@ TEST_F(Arena, InputActsInTheNextTickAndReplays) {
     const Sealed replay(simulation.replay_scenario());
     EXPECT_EQ(replay.lines, trace_of(simulation));
     EXPECT_EQ(replay.failures, 0);
+}
 
+TEST_F(Arena, SpawnedEntitiesReplayAsValuesAndByName) {
+    simulation.perform("spawn arrow");
+    simulation.perform("spawn guard");
+    step();
     simulation.set(hero, "friend", "arrow#1");
-    EXPECT_ERROR(simulation.replay_scenario(), "a spawned entity was given as a value");
+    simulation.perform("log friend", hero);
+    simulation.perform("send Hit(arrow#1.speed) to guard#4");
+    simulation.perform("log count(guard where it != guard#4 and it != guard#9)");
+    EXPECT_THAT(step(), ::testing::IsSupersetOf({"2 hero log \"arrow#1\"", "2 world log \"3\""}));
+    simulation.perform("destroy arrow#1");
+    step();
+    EXPECT_EQ(Sealed(simulation.replay_scenario()).lines, trace_of(simulation));
+
+    simulation.perform("log arrow#1.speed");
+    step();
+    EXPECT_ERROR(simulation.replay_scenario(), "names a spawned entity");
+}
+
+TEST(Outside, GivesAControllerASpeakerAndAMeshToAnEntityThatNeverHadOne) {
+    const std::string yard = R"yaml(
+dialogues:
+  chat: {nodes: {hello: {say: "I am {self}"}}}
+  trade: {nodes: {offer: {say: "I have {gold}"}}}
+entities:
+  hero: {components: {DialogueController: {}, Controller: {}, MeshFilter: {mesh: flat.obj}}}
+  keeper: {at: [9, 0, 0], vars: {gold: 3}, components: {Speaker: {dialogue: trade}}}
+  rock: {at: [1, 0, 0]}
+  ghost: {}
+watch: hero.DialogueController.focus
+)yaml";
+    const LoadOptions files{.read_file = [&](const std::string& path) -> std::optional<std::string> {
+        if (path == "art/flat.obj") return "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n";
+        return path == "art/yard.yaml" ? std::optional(yard) : std::nullopt;
+    }};
+    Simulation game(Scenario("art/yard.yaml", files), {.record = true});
+    const Entity rock = game.entity("rock");
+    EXPECT_ERROR(game.add(rock, "Speaker", {{"dialogue", "trade"}}), "does not fit the entity's vars");
+    EXPECT_ERROR(game.add(rock, "Speaker", {{"dialogue", "gossip"}}), "there is no dialogue 'gossip'");
+    EXPECT_ERROR(game.add(game.entity("ghost"), "Speaker"), "always has a position");
+    EXPECT_ERROR(game.add(rock, "MeshFilter", {{"mesh", "other.obj"}}), "does not use this file");
+    game.add(rock, "Controller");
+    game.add(rock, "MeshFilter", {{"mesh", "flat.obj"}});
+    game.add(rock, "Speaker", {{"dialogue", "chat"}});
+    game.set(game.entity("keeper"), "Speaker.dialogue", "chat");
+    game.step(2);
+    EXPECT_ERROR(game.set(rock, "Speaker.dialogue", "trade"), "does not fit");
+    EXPECT_EQ(game.get(rock, "MeshFilter.triangles"), Value(1));
+    game.press("space");
+    game.step(2);
+    EXPECT_THAT(trace_of(game), Contains(::testing::EndsWith("\"I am rock\"")));
+
+    LoadOptions again = files;
+    again.text = game.replay_scenario();
+    again.sealed = true;
+    Simulation replay(Scenario("art/replay.yaml", again));
+    replay.finish();
+    EXPECT_EQ(trace_of(replay), trace_of(game));
 }
 
 TEST_F(Arena, ForksAndSnapshotsGoTheirOwnWay) {

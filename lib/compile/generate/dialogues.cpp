@@ -228,10 +228,15 @@ program::TalkerPart describe_talker(Compilation& compilation, const Plan& plan, 
 }  // namespace
 
 void generate_dialogues(Compilation& compilation, const Plan& plan) {
-    for (const model::Dialogue* dialogue : plan.dialogues) {
+    const auto generate = [&](const model::Dialogue* dialogue) {
         program::Script script = dialogue->steps.empty() ? ScriptWriter(compilation, plan, *dialogue).write()
                                                          : script_of_steps(compilation, plan, *dialogue);
         compilation.program.shapes[plan.table].scripts.push_back(std::move(script));
+    };
+    std::ranges::for_each(plan.dialogues, generate);
+    for (const model::Dialogue* dialogue : plan.spare_dialogues) {
+        const Temporarily suspect(compilation.extras.suspect, {plan.blueprint, dialogue});
+        generate(dialogue);
     }
 }
 

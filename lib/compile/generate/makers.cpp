@@ -86,7 +86,7 @@ Id finish(Lowering& at, const std::string& name, bool& reads_others) {
     program::Block& block = at.program().blocks[id];
     block.creates = true;
     reads_others = std::ranges::any_of(block.code, [](const Instruction& in) {
-        return in.op == Op::read || in.op == Op::has || in.op == Op::is || in.op == Op::query;
+        return in.op == Op::read || in.op == Op::has || in.op == Op::is || in.op == Op::query || in.op == Op::host;
     });
     return id;
 }

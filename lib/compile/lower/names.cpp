@@ -92,7 +92,7 @@ std::optional<Reference> entity_name(Lowering& at, const syntax::Name& name) {
     }
     if (compilation.fragment != nullptr && hash != std::string::npos && number >= 1 &&
         (number <= most || may_be_spawned)) {
-        compilation.fragment->names_spawned |= number > most;
+        if (number > most) compilation.fragment->spawned.emplace(name.span, name.text);
         return fixed({Kind::entity, {at.variable(compilation.late_constant(Kind::entity, name.text, 0))}}, name,
                      "an entity");
     }

@@ -1,5 +1,7 @@
 #include "compile/lower/outside.hpp"
 
+#include <fmt/format.h>
+
 namespace cbp::compile {
 
 void Settings::widen(Lowering& at, const std::vector<const Variable*>& all) {
@@ -54,6 +56,16 @@ void declare_outside(Compilation& compilation) {
             }
         }
     }
+}
+
+std::string why_cannot_speak(const Compilation& compilation, const Plan& plan, const std::string& dialogue) {
+    const auto* found = find_in(compilation.dialogues, dialogue);
+    if (found == nullptr) return fmt::format("there is no dialogue '{}'", dialogue);
+    if (plan.can_speak(*found)) return {};
+    return fmt::format("'{}' cannot be given the dialogue '{}' from outside: {}", plan.name, dialogue,
+                       compilation.extras.refused.contains({plan.blueprint, *found})
+                           ? "its code does not fit the entity's vars"
+                           : "the scenario is too large to have it ready for every entity");
 }
 
 Id hosted_id(const Compilation& compilation, const std::string& name) {

@@ -24,6 +24,8 @@ std::vector<const Variable*> initial_variables(const PartPlan& part);
 // The change that gives an entity the part that `label` means, or takes it away.
 Id addition_for(Lowering& at, const std::string& label, const Settings& settings);
 Id removal_for(Lowering& at, const std::string& label);
+// Empty if the outside may give that dialogue to an entity of this shape.
+std::string why_cannot_speak(const Compilation& compilation, const Plan& plan, const std::string& dialogue);
 const PartPlan& part_to_add(const Plan& plan, const std::string& label);
 
 // Makes every kind, binding, maker and change that a fragment could ask for.

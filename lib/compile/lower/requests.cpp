@@ -106,6 +106,13 @@ void emit_addition(Lowering& at, Span span, const std::string& label, Settings s
     at.emit({.kind = Site::Kind::add, .span = span, .id = addition_for(at, label, settings)}, settings.values);
 }
 
+void check_can_speak(Lowering& at, const Expr& value) {
+    const std::string name = dialogue_named_by(value);
+    if (name.empty() || (value.kind == Expr::Kind::name && !at.compilation.dialogues.contains(name))) return;
+    const std::string objection = why_cannot_speak(at.compilation, *at.scope.plan, name);
+    if (!objection.empty()) at.error(value.span, objection);
+}
+
 void lower_add(Lowering& at, const Statement& add) {
     Compilation& compilation = at.compilation;
     const auto* found = find_in(compilation.components, add.name.text);
@@ -120,8 +127,9 @@ void lower_add(Lowering& at, const Statement& add) {
     if (at.scope.plan->parts_named(label).empty()) {
         if (!at.scope.outside) return;
         at.error(add.span, fmt::format("'{}' cannot be given '{}' from outside", at.scope.plan->name, label),
-                 "it takes a component whose code fits the entity; a new id, a Controller, a Speaker or a MeshFilter "
-                 "must be in the scenario");
+                 attachment.id                             ? "an id must be one that the scenario gives it"
+                 : type.builtin == model::Builtin::speaker ? "a Speaker needs an entity that always has a position"
+                                                           : "the component's code must fit the entity's vars");
         return;
     }
     const PartPlan& part = part_to_add(*at.scope.plan, label);
@@ -133,6 +141,8 @@ void lower_add(Lowering& at, const Statement& add) {
     Settings settings;
     for (const syntax::Setting& setting : add.settings) {
         if (is_structural(type, setting.field.text)) continue;
+        if (at.scope.outside && type.builtin == model::Builtin::speaker && setting.field.text == "dialogue")
+            check_can_speak(at, *setting.value);
         const Variable* field = setting.component ? nullptr : find_in(part.fields, setting.field.text);
         if (field != nullptr && !field->read_only) {
             settings.add(at, setting.field, *field, *setting.value);

@@ -5,6 +5,16 @@ namespace cbp::compile {
 using program::Program;
 using program::Step;
 
+namespace {
+
+std::vector<Step*> entity_steps(Program& program) {
+    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
+    for (Step& step : program.components) steps.push_back(&step);
+    return steps;
+}
+
+}  // namespace
+
 void Access::add_field(const Program& program, Id field, bool writes) {
     if (!fields_.emplace(field, writes).second) return;
     for (const program::Field::Place& place : program.fields[field].places) {
@@ -52,10 +62,8 @@ void Access::add_step(const Program& program, const Step& step) {
 
 void add_shadows(Pools& pools) {
     Program& program = pools.program;
-    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
-    for (Step& step : program.components) steps.push_back(&step);
     std::map<Column, Id> copies;
-    for (Step* step : steps) {
+    for (Step* step : entity_steps(program)) {
         Access access;
         access.add_step(program, *step);
         for (const auto& [table, column] : access.written) {
@@ -64,6 +72,21 @@ void add_shadows(Pools& pools) {
             if (is_new) copy->second = pools.add_column(table, program.shapes[table].columns[column]);
             step->shadows.push_back({table, column, copy->second});
         }
+    }
+}
+
+void mark_calls_to_host(Program& program) {
+    const auto calls_host = [&](Id block) {
+        return std::ranges::count(program.blocks[block].code, Op::host, &Instruction::op) != 0;
+    };
+    for (Step* step : entity_steps(program)) {
+        std::set<Id> tables;
+        for (const Step::Entry& entry : step->entries) {
+            Access access;
+            access.add_step(program, {{entry}});
+            if (std::ranges::any_of(access.blocks, calls_host)) tables.insert(entry.table);
+        }
+        for (Step::Entry& entry : step->entries) entry.in_order = tables.contains(entry.table);
     }
 }
 
@@ -81,7 +104,8 @@ bool rows_are_independent(const Program& program) {
     }
     const auto reaches_out = [&](const Instruction& in) {
         return (in.op == Op::emit && !program.sites[in.site].is_fault()) || in.op == Op::format ||
-               in.op == Op::format_single || (in.op == Op::query && program.queries[in.id].kind != no_id);
+               in.op == Op::format_single || in.op == Op::host ||
+               (in.op == Op::query && program.queries[in.id].kind != no_id);
     };
     return access.read_through_entities.empty() && std::ranges::none_of(access.blocks, [&](Id block) {
                return std::ranges::any_of(program.blocks[block].code, reaches_out);

@@ -26,6 +26,8 @@ private:
 
 // Not an optimisation: this is what makes entities act at the same time.
 void add_shadows(Pools& pools);
+// Nor is this: the host's functions are called in creation order.
+void mark_calls_to_host(program::Program& program);
 // In an open program any column may change.
 void add_neighbourhoods(Pools& pools, bool open);
 bool rows_are_independent(const program::Program& program);

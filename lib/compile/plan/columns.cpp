@@ -11,6 +11,9 @@ namespace {
 using model::Builtin;
 using program::Slot;
 
+// In all, of the dialogues that an open program has ready for entities that the scenario never gives them.
+constexpr std::size_t spare_dialogue_nodes = 2'000;
+
 bool is_hidden(const std::string& name) { return name.starts_with('_'); }
 
 // The engine writes these.
@@ -58,9 +61,8 @@ private:
 
     void speak(const std::string& name, bool own = true) {
         const auto* dialogue = find_in(compilation_.dialogues, name);
-        if (own && dialogue != nullptr && std::ranges::find(plan_.dialogues, *dialogue) == plan_.dialogues.end()) {
+        if (own && !adding_spares_ && dialogue != nullptr && !plan_.can_speak(*dialogue))
             plan_.dialogues.push_back(*dialogue);
-        }
     }
 
     void add_part(const model::Component& type, const std::string& id, Span span, const model::Attachment* attachment) {
@@ -128,16 +130,39 @@ private:
             }
             while (spoken < plan_.dialogues.size()) walker_.walk(*plan_.dialogues[spoken++]);
         } while (added < additions_.size());
+        if (!plan_.made || !compilation_.options.open) return;
 
-        // These three are nothing without keys, a dialogue or a mesh, which are compiled in.
-        constexpr std::array need_more{Builtin::controller, Builtin::speaker, Builtin::mesh_filter};
-        if (!plan_.made) return;
         adding_spares_ = true;
+        // A talker looks for speakers by their distance, so whatever may become one must be sure to be somewhere.
+        const PartPlan* transform = plan_.first_part(Builtin::transform);
+        const bool is_placed = transform != nullptr && starts_present(*transform) && !is_removed(*transform);
         for (const model::Component& type : compilation_.scenario.components) {
-            if (std::ranges::find(need_more, type.builtin) == need_more.end())
-                add_absent_part(type, "", type.name.span);
+            if (type.builtin != Builtin::speaker || is_placed) add_absent_part(type, "", type.name.span);
         }
-        while (added < additions_.size()) add_part_for(*additions_[added++]);
+        if (plan_.first_part(Builtin::speaker) != nullptr) add_spare_dialogues();
+        while (added < additions_.size()) {
+            const Statement& add = *additions_[added++];
+            if (add.name.text != "Speaker" || is_placed) add_part_for(add);
+        }
+    }
+
+    // Each is compiled again for each shape, so only so many are. How many must not depend on the passes.
+    void add_spare_dialogues() {
+        std::size_t room =
+            spare_dialogue_nodes / (compilation_.declarations.size() + compilation_.scenario.prefabs.size());
+        for (const model::Dialogue& dialogue : compilation_.scenario.dialogues) {
+            const std::size_t size = std::max(dialogue.nodes.size(), dialogue.steps.size());
+            if (size > room) continue;
+            room -= size;
+            if (plan_.can_speak(&dialogue) || !compilation_.allows_extra({&blueprint_, &dialogue})) continue;
+            plan_.spare_dialogues.push_back(&dialogue);
+            walker_.walk(dialogue);
+        }
+    }
+
+    bool starts_present(const PartPlan& part) const { return part.attachment != nullptr || part.index == implied_; }
+    bool is_removed(const PartPlan& part) const {
+        return removed_.contains(part.id) || removed_.contains(part.type->name.text);
     }
 
     // What nothing assigns, and every user of the shape starts with the same value, needs no column.
@@ -218,13 +243,11 @@ private:
 
     void lay_out_part(PartPlan& part) {
         program::Program& program = compilation_.program;
-        const bool starts_present = part.attachment != nullptr || part.index == implied_;
         const std::string presence = part.name() + " (present)";
-        part.starts_present = starts_present;
+        part.starts_present = starts_present(part);
         // Nearly everything reads a Transform, and is much quicker if it is sure to be there.
         const bool removable_outside = compilation_.options.open && !part.is(Builtin::transform);
-        if (starts_present && !removable_outside && !removed_.contains(part.id) &&
-            !removed_.contains(part.type->name.text)) {
+        if (part.starts_present && !removable_outside && !is_removed(part)) {
             program.shapes[plan_.table].slots.push_back({presence, Kind::number, {}, {compilation_.number(1)}});
         } else {
             part.present = {compilation_.add_small_slot(plan_.table, presence), 1, 2};

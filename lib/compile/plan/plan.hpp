@@ -76,9 +76,13 @@ struct Plan : Owner {
     std::vector<const model::Blueprint*> users;  // these differ only in their initial values
     std::vector<PartPlan> parts;
     std::vector<const model::Dialogue*> dialogues;
-    bool made = false;     // otherwise it is only there to be checked
+    std::vector<const model::Dialogue*> spare_dialogues;  // which only the outside can give it
+    bool made = false;                                    // otherwise it is only there to be checked
     bool lenient = false;  // its code is meant for shapes that the scenario does not have
 
+    bool can_speak(const model::Dialogue* dialogue) const {
+        return std::ranges::count(dialogues, dialogue) + std::ranges::count(spare_dialogues, dialogue) != 0;
+    }
     std::vector<const PartPlan*> parts_named(std::string_view word) const {
         std::vector<const PartPlan*> found;
         for (const PartPlan& part : parts) {

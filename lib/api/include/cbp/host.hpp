@@ -31,8 +31,9 @@ struct Reaction {
     std::function<void(const Call&)> run;
 };
 
-// For a `host` expression. It runs in the middle of a step, so it must not use the simulation; and entities act at the
-// same time, so it must not count on the order or the number of its calls.
+// For a `host` expression. It runs in the middle of a step, so it must not use the simulation. Within a step, each
+// entity makes all its calls before the next in creation order makes any. Only inside a selector is it not promised
+// which candidates it is called for, or in what order.
 struct Function {
     std::string name;
     std::vector<Type> arguments;
