@@ -21,7 +21,10 @@ Trial::Columns Trial::written_by(const program::Program& code, Id block) {
     access.add_block(code, block);
     const Id table = code.blocks[block].table;
     access.written.emplace(table, code.shapes[table].random);
-    return {access.written.begin(), access.written.end()};
+    const bool writes_through_entities = std::ranges::any_of(access.blocks, [&](Id one) {
+        return std::ranges::count(code.blocks[one].code, program::Op::write, &program::Instruction::op) != 0;
+    });
+    return {{access.written.begin(), access.written.end()}, !writes_through_entities};
 }
 
 Trial::Trial(sim::Context& context, const program::Program& code, Id block, const Columns& written, store::Handle actor,
@@ -30,12 +33,13 @@ Trial::Trial(sim::Context& context, const program::Program& code, Id block, cons
     if (block == no_id) return;
     const DefaultFloatMode float_mode;
     store::State& state = context.state;
-    for (const auto& [id, column] : written) {
+    for (const auto& [id, column] : written.list) {
         store::Table& table = state.tables[id];
         const std::size_t width = table.shape().columns[column] == program::Width::word ? 8 : 2;
         if (table.size() == 0) continue;
-        before_.emplace_back(table.words(column),
-                             std::string(reinterpret_cast<const char*>(table.words(column)), table.size() * width));
+        const bool one_row = written.only_own_row && id == code.blocks[block].table;
+        char* first = reinterpret_cast<char*>(table.words(column)) + (one_row ? store::row_of(actor) * width : 0);
+        before_.emplace_back(first, std::string(first, (one_row ? 1 : table.size()) * width));
     }
     // The interpreter takes its program from the state.
     struct Borrowed {

@@ -17,7 +17,10 @@ using Form = compile::Fragment::Form;
 // when this ends, unless it was committed.
 class Trial {
 public:
-    using Columns = std::vector<std::pair<Id, Id>>;
+    struct Columns {
+        std::vector<std::pair<Id, Id>> list;  // each with its table
+        bool only_own_row = false;            // of those in the actor's table
+    };
     static Columns written_by(const program::Program& code, Id block);
 
     Trial(sim::Context& context, const program::Program& code, Id block, const Columns& written, store::Handle actor,

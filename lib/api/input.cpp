@@ -73,6 +73,7 @@ void Session::queue(Input input) {
 }
 
 void Session::take_input() {
+    recording.after_script(context(), loaded->compiled->model);
     if (inputs.empty()) return;
     std::vector<Input> taken = std::exchange(inputs, {});
     const auto spoken = std::ranges::find_if(taken, is_dialogue);
@@ -151,33 +152,14 @@ void Session::set(store::Handle entity, const std::vector<NamedValue>& values) {
         if (state().world_small(0, program.world.wanted_scene) + state().world_small(0, program.world.wanted_overlay) !=
             0)
             recording.give_up("a field was set just before the scene changed");
-        script_was_done_ = script_is_done();
         record("do", target->code + " = " + literal(state(), target->type, words.data()), entity);
     }
 }
 
-bool Session::script_is_done() const {
-    const auto is_of_a_step = [&](const sim::Failure& failure) {
-        return std::ranges::find(program.input, failure.check, &program::InputStep::check) != program.input.end();
-    };
-    return context().number(0, program.world.input_step) >= static_cast<double>(program.input.size()) &&
-           std::ranges::none_of(run->outcome().failures, is_of_a_step);
-}
-
 void Session::record(std::string_view key, std::string_view value, store::Handle actor) {
-    if (!script_was_done_)
-        recording.give_up("input came before the scenario's own script was done; start it without the script");
     if (!recording.is_on()) return;
-    recording.add(run->tick() + (playing_for != nullptr ? 0 : 1), key, value,
+    recording.add(program, run->tick() + (playing_for != nullptr ? 0 : 1), key, value,
                   actor == store::none ? "" : store::name_of(state(), actor));
-}
-
-// Keys that come up together do so in an order that depends on the script, so the recording spells it out.
-void Session::record_timed_releases() {
-    const std::uint64_t next = run->tick() + 1;
-    for (const program::Key& key : program.keys) {
-        if (context().number(0, key.release_at) == static_cast<double>(next)) recording.add(next, "release", key.name);
-    }
 }
 
 }  // namespace api

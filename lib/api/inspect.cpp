@@ -92,7 +92,7 @@ std::vector<Entity> Simulation::entities(std::string_view kind) const {
 }
 
 Entity Simulation::entity(std::string_view name) const {
-    const store::Handle found = store::entity_named(session_->state(), 0, name);
+    const store::Handle found = session_->names.find(session_->state(), name);
     if (found != store::none) return {found};
     const api::Loaded& loaded = *session_->loaded;
     throw api::not_found(fmt::format("there is no entity '{}'", name), name,

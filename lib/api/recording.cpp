@@ -1,129 +1,143 @@
-// The scenario that replays a run is the original, written out again with other settings. It cannot include the
-// original, which may have come as text, or have been changed by a test.
 #include "api/recording.hpp"
 
 #include <fmt/format.h>
 
 #include "api/limits.hpp"
-#include "api/problems.hpp"
-#include "compile/compilation.hpp"
+#include "compile/passes/passes.hpp"
 #include "syntax/to_yaml.hpp"
-#include "syntax/yaml.hpp"
 
 namespace cbp::api {
 namespace {
 
+using program::Op;
 using syntax::to_yaml;
-using syntax::YamlEntry;
-using syntax::YamlNode;
 
-Error cannot_replay(std::string_view reason) {
-    return conflict(fmt::format("no scenario can replay this run: {}", reason));
+// Besides its fields, once it is written out.
+constexpr std::size_t bytes_of_a_step = 24;
+
+// Pinned to a tick, the step would no longer do that, and every later number would differ.
+bool draws_besides_its_code(const program::Program& program, const program::InputStep& step) {
+    compile::Access access;
+    for (const Id block : {step.schedule, step.when, step.before, step.talk}) access.add_block(program, block);
+    return std::ranges::any_of(access.blocks, [&](Id block) {
+        return std::ranges::any_of(program.blocks[block].code, [](const program::Instruction& in) {
+            return in.op == Op::draw || in.op == Op::chance || in.op == Op::grid_random_cell;
+        });
+    });
 }
 
-void append_entry(std::string& out, const YamlEntry& entry, std::size_t indent);
-
-// What follows a `:` or a `-`.
-void append_block(std::string& out, const YamlNode& node, std::size_t indent) {
-    if (node.flow || (node.items.empty() && node.entries.empty())) {
-        out += ' ' + to_yaml(node) + '\n';
-        return;
-    }
-    out += '\n';
-    for (const YamlNode* item : node.items) append_block(out.append(indent, ' ') += '-', *item, indent + 2);
-    for (const YamlEntry& entry : node.entries) append_entry(out, entry, indent);
-}
-
-void append_entry(std::string& out, const YamlEntry& entry, std::size_t indent) {
-    out.append(indent, ' ') += to_yaml(*entry.key);
-    append_block(out += ':', *entry.value, indent + 2);
-}
-
-void overlay(std::vector<YamlEntry>& entries, const YamlNode* map) {
-    if (map == nullptr) return;
-    for (const YamlEntry& entry : map->entries) {
-        std::erase_if(entries, [&](const YamlEntry& one) { return one.key->text() == entry.key->text(); });
-        entries.push_back(entry);
-    }
-}
-
-const syntax::Expr& overridden_value(const model::Scenario& scenario, const std::string& name) {
-    for (const model::Table& table : scenario.tables) {
-        for (const model::Table::Row& row : table.rows) {
-            for (std::size_t at = 0; at < table.columns.size(); ++at) {
-                if (name == fmt::format("{}.{}.{}", table.name.text, row.name.text, table.columns[at].text))
-                    return *row.cells[at];
-            }
-        }
-    }
-    return *std::ranges::find_if(scenario.params, [&](const auto& param) { return param.name.text == name; })->value;
-}
-
-void append_params(std::string& out, const Loaded& loaded, const YamlNode& root, const YamlNode* test) {
-    std::vector<YamlEntry> params;
-    overlay(params, root.find("params"));
-    if (test != nullptr) overlay(params, test->find("params"));
-    if (params.empty() && loaded.overridden.empty()) return;
-    out += "params:\n";
-    for (const YamlEntry& param : params) {
-        if (!std::ranges::binary_search(loaded.overridden, param.key->text())) append_entry(out, param, 2);
-    }
-    for (const std::string& name : loaded.overridden) {
-        out +=
-            fmt::format("  {}: {}\n", name, to_yaml(syntax::to_text(overridden_value(loaded.compiled->model, name))));
-    }
+// A step can be refused after it has pressed its keys and run its code, and the run does not say whether it was.
+bool may_fail_half_way(const program::InputStep& step) {
+    const bool has_keys = !step.releases.empty() || !step.holds.empty() || !step.presses.empty();
+    const bool speaks = step.talk != no_id || !step.choose.empty();
+    return (has_keys && (speaks || !step.actor.empty())) || (speaks && (step.body != no_id || !step.actor.empty()));
 }
 
 }  // namespace
 
-Recording::Recording(bool wanted) : obstacle_(wanted ? nullptr : "it was not recorded") {}
-
-void Recording::add(std::uint64_t tick, std::string_view key, std::string_view value, std::string_view actor) {
-    if (!is_on()) return;
-    if (steps_.use_count() != 1) steps_ = std::make_shared<std::string>(steps_ ? *steps_ : "");
-    std::string& out = *steps_;
-    if (std::exchange(last_tick_, tick) != tick) last_begin_ = out.size();
-    out += fmt::format("  - {{at: {} ticks, {}{}: {}}}\n", tick, actor.empty() ? "" : "as: " + to_yaml(actor) + ", ",
-                       key, to_yaml(value));
-    if (out.size() > limits::recording_bytes) give_up("its inputs take more than 1 MiB");
-}
+Recording::Recording(bool wanted, bool plays_script)
+    : obstacle_(wanted ? nullptr : "it was not recorded"), plays_script_(plays_script) {}
 
 void Recording::give_up(const char* reason) {
     if (is_on()) obstacle_ = reason;
-    steps_.reset();
+    log_.reset();
 }
 
-std::string Recording::scenario(const Loaded& loaded, std::uint64_t seed, std::uint64_t ticks, bool script) const {
-    if (!is_on()) throw cannot_replay(obstacle_);
-    const model::Scenario& model = loaded.compiled->model;
-    if (seed >= std::uint64_t{1} << 53) throw cannot_replay("a scenario's `seed` must be below 2^53");
-    Diagnostics unused;
-    const auto tree = syntax::parse_yaml(loaded.compiled->sources, model.span.file, unused);
-    const YamlNode& root = *tree->root;
-    const YamlNode* tests = root.find("tests");
-    const YamlNode* test = tests != nullptr && !loaded.test.empty() ? tests->find(loaded.test) : nullptr;
-    if (!loaded.test.empty() && test == nullptr) throw cannot_replay("its test is in an included file");
+void Recording::cannot_weave(const char* reason) {
+    if (is_woven_) return give_up(reason);
+    if (obstacle_to_weaving_ == nullptr) obstacle_to_weaving_ = reason;
+    log_.reset();
+}
 
-    std::vector<YamlEntry> entries;
-    overlay(entries, &root);
-    overlay(entries, test);
-    std::string out = fmt::format("seed: {}\nduration: {} ticks\n", seed, ticks);
-    // Only what was played of the included files' input may be played again.
-    const auto is_included = [&](const model::InputStep& step) { return step.span.file != model.span.file; };
-    const bool plays_included = script && std::ranges::any_of(model.input, is_included);
-    if (root.find("include") != nullptr && !plays_included) out += "replay: true\n";
-    append_params(out, loaded, root, test);
-    const compile::Names replaced{"seed", "seeds", "duration", "params", "expect", "tests", "input", "replay"};
-    std::string input;
-    for (const YamlEntry& entry : entries) {
-        if (!replaced.contains(entry.key->text())) append_entry(out, entry, 0);
-        if (entry.key->text() != "input" || !script) continue;
-        for (const YamlNode* step : entry.value->is_map() ? std::vector{entry.value} : entry.value->items)
-            append_block(input += "  -", *step, 4);
+Recording::Log* Recording::log_to_change() {
+    if (log_ && log_->text.size() + log_->entries.size() * bytes_of_a_step > limits::recording_bytes) {
+        constexpr const char* reason = "its inputs take more than 1 MiB";
+        has_input_ ? give_up(reason) : cannot_weave(reason);
     }
-    // What was set since the last tick has not yet changed the trace.
-    if (steps_) input += steps_->substr(0, last_tick_ > ticks ? last_begin_ : std::string::npos);
-    return input.empty() ? out : out + "input:\n" + input;
+    if (!is_on() || (!has_input_ && obstacle_to_weaving_ != nullptr)) return nullptr;
+    if (log_.use_count() != 1) log_ = std::make_shared<Log>(log_ ? *log_ : Log());
+    return log_.get();
+}
+
+void Recording::append(std::uint64_t tick, std::string_view key, std::string_view value, std::string_view actor) {
+    Log* log = log_to_change();
+    if (log == nullptr) return;
+    log->text += fmt::format("{}{}: {}", actor.empty() ? "" : "as: " + to_yaml(actor) + ", ", key, to_yaml(value));
+    log->entries.push_back(
+        {tick, static_cast<std::uint32_t>(log->text.size()), no_id, key == "talk" || key == "choose"});
+}
+
+void Recording::add(const program::Program& program, std::uint64_t tick, std::string_view key, std::string_view value,
+                    std::string_view actor) {
+    if (!std::exchange(has_input_, true)) {
+        is_woven_ = plays_script_ && (script_place_ < program.input.size() || script_tick_ >= tick);
+        if (!is_woven_) {
+            log_.reset();
+        } else if (obstacle_to_weaving_ != nullptr) {
+            give_up(obstacle_to_weaving_);
+        } else if (std::ranges::any_of(program.input, std::bind_front(draws_besides_its_code, std::cref(program)))) {
+            give_up("input came among the steps of a script that draws random numbers for their times");
+        }
+    }
+    append(tick, key, value, actor);
+}
+
+// Keys that come up together do so in an order that depends on the script, so the recording spells it out.
+void Recording::before_tick(const sim::Context& context) {
+    if (!log_) return;
+    const double next = context.tick(0) + 1;
+    for (const program::Key& key : context.program.keys) {
+        if (context.number(0, key.release_at) == next) append(static_cast<std::uint64_t>(next), "release", key.name);
+    }
+}
+
+void Recording::after_script(const sim::Context& context, const model::Scenario& model) {
+    const std::vector<program::InputStep>& script = context.program.input;
+    if (!is_on() || !plays_script_ || script_place_ == script.size()) return;
+    if (!context.is_live(0)) return cannot_weave("input came among the steps of a script that stopped the run");
+    const auto reached = static_cast<Id>(context.number(0, context.program.world.input_step));
+    const std::vector<sim::Failure>& failures = context.outcomes[0].failures;
+    for (Id place = std::exchange(script_place_, reached); place < reached; ++place) {
+        if (std::ranges::count(failures, script[place].check, &sim::Failure::check) != 0) {
+            script_tick_ = UINT64_MAX;
+            if (may_fail_half_way(script[place]))
+                cannot_weave("input came among the steps of a script that failed half way through one");
+            return;
+        }
+        script_tick_ = static_cast<std::uint64_t>(context.tick(0));
+        note_script_step(context, model, place);
+    }
+}
+
+void Recording::note_script_step(const sim::Context& context, const model::Scenario& model, Id place) {
+    const program::Program& program = context.program;
+    const program::InputStep& step = program.input[place];
+    for (const Id key : step.releases) append(script_tick_, "release", program.keys[key].name);
+    for (const auto* keys : {&step.holds, &step.presses}) {
+        for (const Id key : *keys) append(script_tick_, "hold", program.keys[key].name);
+    }
+    if (Log* log = model.input[place].body.empty() ? nullptr : log_to_change())
+        log->entries.push_back({script_tick_, static_cast<std::uint32_t>(log->text.size()), place});
+    if (step.talk != no_id) {
+        const Word* speaker = context.state.tables[program::world_table].words(program.world.input_talk);
+        append(script_tick_, "talk", literal(context.state, program::Kind::entity, speaker));
+    }
+    if (!step.choose.empty()) append(script_tick_, "choose", step.choose);
+}
+
+std::vector<Recording::Step> Recording::steps_until(std::uint64_t tick) const {
+    std::vector<Step> steps;
+    if (!has_input_ || !log_) return steps;
+    std::uint32_t begin = 0;
+    for (const Entry& entry : log_->entries) {
+        // What was set since the last tick has not yet changed the trace.
+        if (entry.tick > tick) break;
+        const std::string_view fields = std::string_view(log_->text).substr(begin, entry.end - begin);
+        steps.push_back({entry.tick, fields, entry.code_of, entry.is_last});
+        begin = entry.end;
+    }
+    std::ranges::stable_sort(steps, {}, [](const Step& step) { return std::pair(step.tick, step.is_last); });
+    return steps;
 }
 
 }  // namespace cbp::api

@@ -21,7 +21,7 @@ Session::Session(std::shared_ptr<const Loaded> scenario, const SimulationOptions
       program(loaded->compiled->program),
       options(chosen),
       events(chosen.retained_events, last_event),
-      recording(chosen.record) {
+      recording(chosen.record, chosen.script) {
     if (options.batch > vm::largest_batch)
         throw invalid(fmt::format("a batch has at most {} entities", vm::largest_batch));
     if (!options.simd.empty() && engine::simd_target(options.simd) == nullptr)
@@ -90,10 +90,7 @@ void Session::play_ticks(Simulation& owner, std::uint64_t count) {
         if (loaded->sealed && !options.longest_tick) return advance_to(last);
         while (run->tick() < last && !run->is_over()) {
             clock_start_.store(0, std::memory_order_relaxed);
-            if (recording.is_on()) {
-                script_was_done_ = script_is_done();
-                if (!recording.is_empty()) record_timed_releases();
-            }
+            recording.before_tick(context());
             advance_to(run->tick() + 1);
         }
     });
@@ -110,6 +107,7 @@ void Session::resume(Simulation& owner, std::string_view saved) {
         throw invalid(error.what());
     }
     inputs.clear();
+    names = {};
     plan.reset();
     if (options.question) explainer.emplace(*options.question);
     recording.give_up("it was restored from bytes, which do not hold the inputs before them");
@@ -120,9 +118,9 @@ void Session::resume(Simulation& owner, std::string_view saved) {
 void Session::copy_from(const Session& other) {
     other.require_between_ticks();
     run = std::make_unique<engine::Run>(*other.run, run_options(other.plan.has_value()));
-    options.script = other.options.script;
     recording = other.recording;
     inputs = other.inputs;
+    names = {};
     plan = other.plan;
     if (options.question) explainer.emplace(*options.question);
 }

@@ -5,6 +5,7 @@
 
 #include "api/event_log.hpp"
 #include "api/explainer.hpp"
+#include "api/name_index.hpp"
 #include "api/problems.hpp"
 #include "api/recording.hpp"
 #include "cbp/simulation.hpp"
@@ -38,6 +39,7 @@ public:
     Recording recording;
     std::vector<Input> inputs;
     std::vector<Problem> refusals;
+    NameIndex names;
     std::optional<Explainer> explainer;
     std::optional<yarn::PlanJudge> plan;
     std::unique_ptr<engine::Run> run;
@@ -70,7 +72,6 @@ public:
     void queue(Input input);
     void send_now(const Input& input);
     void set(store::Handle entity, const std::vector<NamedValue>& values);
-    void record_timed_releases();
     void take_input() override;
 
     // hosting.cpp
@@ -83,12 +84,10 @@ private:
     void advance_to(std::uint64_t tick);
     template <class Play>
     void play(Simulation& owner, Play ticks);
-    bool script_is_done() const;
     void perform(const Input& input);
     void record(std::string_view key, std::string_view value, store::Handle actor = store::none);
     void run_native(const Component& type, const program::Site& site, const Call& call);
 
-    bool script_was_done_ = true;  // as this tick began
     // When the tick first asked, so that a short one never reads the clock.
     std::atomic<std::chrono::steady_clock::rep> clock_start_ = 0;
 };

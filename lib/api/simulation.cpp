@@ -165,7 +165,7 @@ void Simulation::restore(std::string_view saved) {
 }
 
 std::string Simulation::replay_scenario() const {
-    return session_->recording.scenario(*session_->loaded, seed(), tick(), session_->options.script);
+    return api::replay_scenario(*session_->loaded, session_->recording, seed(), tick());
 }
 
 }  // namespace cbp

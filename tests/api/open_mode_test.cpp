@@ -67,7 +67,7 @@ void meddle(Simulation& simulation, std::uint64_t& dice) {
 Simulation meddled_with(const std::string& text, bool optimise, std::uint64_t dice) {
     SimulationOptions options = keeps_all;
     options.record = true;
-    options.script = false;
+    options.script = dice % 2 == 0;
     Simulation simulation(scenario_of(text, {.ticks = 40, .optimise = optimise}), options);
     while (simulation.status() == Status::running) {
         for (int turn = 0; turn < 2; ++turn) meddle(simulation, dice);

@@ -127,6 +127,65 @@ TEST_F(Arena, SpawnedEntitiesReplayAsValuesAndByName) {
     EXPECT_ERROR(simulation.replay_scenario(), "names a spawned entity");
 }
 
+TEST(Outside, ReplaysInputThatCameAmongTheScriptsOwn) {
+    const std::string scripted = arena + R"yaml(
+input:
+  - {at: 2 ticks, hold: x, for: 3 ticks, do: [send Hit(1) to hero, {if: hero.hp < 200, then: log 'low'}]}
+  - {when: hero.hp < 50, press: z}
+  - {wait: 2 ticks, as: rock, do: mass += 1}
+  - {by: 12 ticks, when: hero.hp > 500, do: log 'never'}
+)yaml";
+    for (std::uint64_t first = 0; first < 14; ++first) {
+        SCOPED_TRACE(first);
+        Simulation game(scenario_of(scripted), {.record = true});
+        game.step(first);
+        game.set(game.entity("hero"), "hp", 40);
+        game.press("z");
+        game.step(2);
+        game.hold("x", 2);
+        game.perform("log rock.mass");
+        game.step(6);
+        EXPECT_EQ(Sealed(game.replay_scenario()).lines, trace_of(game));
+    }
+    Simulation gambling(scenario_of(arena + "input: {wait: 'random(1, 2)', press: x}"), {.record = true});
+    gambling.set_world({{"score", 1}});
+    EXPECT_ERROR(gambling.replay_scenario(), "draws random numbers");
+}
+
+TEST(Outside, ReplaysInputAmongTheGallerysScripts) {
+    const std::vector<std::pair<std::string, std::string>> cases{
+        {"conversation", ""}, {"flow", ""}, {"quest", "walkthrough"}, {"stealth", "loud"}};
+    for (const auto& [name, test] : cases) {
+        SCOPED_TRACE(name);
+        Simulation game(Scenario(gallery(name), {.test = test, .ticks = 400}), {.record = true});
+        while (game.status() == Status::running) {
+            game.perform("log tick");
+            game.step();
+        }
+        EXPECT_EQ(Sealed(game.replay_scenario(), gallery("replay")).lines, trace_of(game));
+    }
+}
+
+TEST(Outside, FindsAndChangesOneOfManyEntities) {
+    Simulation game(scenario_of("prefabs: {ant: {vars: {hp: index}}}\nentities: {ant: {prefab: ant, count: 300}}"));
+    const Simulation start = game.fork();
+    for (int round = 0; round < 2; ++round) {
+        for (int number = 1; number <= 300; ++number)
+            ASSERT_EQ(game.get(game.entity("ant#" + std::to_string(number)), "hp"), Value(number));
+        EXPECT_ERROR(game.entity("ant#301"), "there is no entity");
+        game.perform("destroy ant#7");
+        game.perform("spawn ant");
+        game.perform("hp = 1 / (hp - 9)", game.entity("ant#9"));
+        game.perform("hp = 1 / (hp - 9)", game.entity("ant#10"));
+        game.step(9);
+        EXPECT_EQ(game.evaluate("vec(ant#8.hp, ant#9.hp, ant#10.hp)"), Value(Vec{8, 9, 1}));
+        EXPECT_TRUE(game.exists(game.entity("ant#301")));
+        EXPECT_ERROR(game.entity("ant#7"), "there is no entity");
+        EXPECT_ERROR(game.add(game.entity("ant#1"), "Collider"), "only in a scenario that mentions one");
+        game.restore(start);
+    }
+}
+
 TEST(Outside, GivesAControllerASpeakerAndAMeshToAnEntityThatNeverHadOne) {
     const std::string yard = R"yaml(
 dialogues:

@@ -6,6 +6,7 @@
 #include "compile/lower/reference.hpp"
 #include "compile/plan/initial_values.hpp"
 #include "compile/plan/types.hpp"
+#include "model/builtins.hpp"
 
 namespace cbp::compile {
 namespace {
@@ -116,6 +117,12 @@ void check_can_speak(Lowering& at, const Expr& value) {
 void lower_add(Lowering& at, const Statement& add) {
     Compilation& compilation = at.compilation;
     const auto* found = find_in(compilation.components, add.name.text);
+    if (found == nullptr && at.scope.outside && model::builtin_info(add.name.text).builtin != model::Builtin::none) {
+        at.error(
+            add.name.span, fmt::format("a {} can be added only in a scenario that mentions one", add.name.text),
+            fmt::format("it is enough to declare `prefabs: {{spare: {{components: {{{}: {{}}}}}}}}`", add.name.text));
+        return;
+    }
     if (found == nullptr) {
         unknown_name(at, add.name, fmt::format("unknown component '{}'", add.name.text),
                      keys_of(compilation.components));

@@ -167,7 +167,7 @@ public:
 
     // The living, in creation order: all of them, or those of a prefab or tag.
     std::vector<Entity> entities(std::string_view kind = {}) const;
-    Entity entity(std::string_view name) const;  // it searches, so keep the result
+    Entity entity(std::string_view name) const;
     bool exists(Entity entity) const;
     std::string name(Entity entity) const;
     std::string prefab(Entity entity) const;  // may be empty
