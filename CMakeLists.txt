@@ -3,6 +3,7 @@ project(cbp-sim VERSION 0.1.0 LANGUAGES CXX)
 
 option(CBP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CBP_WERROR "Treat compiler warnings as errors" OFF)
+option(CBP_FUZZ "Build the fuzzers of tests/fuzz, which need Clang" OFF)
 set(CBP_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -33,6 +34,9 @@ endif()
 if(CBP_SANITIZE)
     add_compile_options(-fsanitize=${CBP_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
     add_link_options(-fsanitize=${CBP_SANITIZE})
+endif()
+if(CBP_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
 find_package(PkgConfig REQUIRED)

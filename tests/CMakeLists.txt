@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 
 add_subdirectory(support)
 add_subdirectory(cli)
+# Only scripts/fuzz builds these, under CBP_FUZZ. They are always declared, so that they are linted.
+add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 # The examples link the shared library, as another project would.
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)

@@ -13,6 +13,7 @@ declare -A packages_for=(
     [package]="dpkg-dev file git"
     [matrix]="clang-19 libclang-rt-19-dev llvm-19"
     [arm64]="g++-aarch64-linux-gnu qemu-user"
+    [fuzz]="clang-19 libclang-rt-19-dev llvm-19"
 )
 
 # Debian's python3-* packages serve only the system's interpreter, which need not come first on PATH.

@@ -1,0 +1,25 @@
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zstd REQUIRED IMPORTED_TARGET libzstd)
+find_package(spdlog REQUIRED)
+find_package(ZLIB REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(fuzz_support STATIC ${sources})
+target_include_directories(fuzz_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_compile_definitions(fuzz_support PRIVATE CBP_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_link_libraries(fuzz_support PUBLIC cbp_engine PRIVATE PkgConfig::xxhash)
+
+# The other arguments are the libraries that it needs.
+function(cbp_fuzzer name)
+    add_executable(fuzz_${name} ${name}.cpp)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_support ${ARGN})
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+endfunction()
+
+cbp_fuzzer(scenario scenario_generator)
+cbp_fuzzer(expression cbp_api)
+cbp_fuzzer(yarn)
+cbp_fuzzer(trace PkgConfig::zstd)
+cbp_fuzzer(snapshot)
+cbp_fuzzer(journal cbp_study)
+cbp_fuzzer(http cbp_server spdlog::spdlog ZLIB::ZLIB)
