@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 #include <tuple>
 
@@ -16,6 +17,10 @@ constexpr std::size_t excerpt_bytes = 160;
 constexpr std::size_t bytes_before_caret = 60;
 // Messages quote what the user wrote, which can be of any length.
 constexpr std::size_t message_bytes = 1'000;
+// Of each severity. They are not found in the order of their lines, so more are kept than are shown.
+constexpr std::size_t most_kept = 2 * limits::diagnostics;
+constexpr std::size_t longest_word = 100;  // for which a likely one is sought
+constexpr std::size_t most_edits = 3;
 
 constexpr std::string_view bold = "1";
 constexpr std::string_view red = "1;31";
@@ -75,30 +80,35 @@ std::string entry(Span span, std::string_view label, std::string_view message, c
 
 char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 
-// Insertions, deletions, replacements and swaps of neighbours, whatever the case.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> older(b.size() + 1), old(b.size() + 1), row(b.size() + 1);
-    std::iota(row.begin(), row.end(), 0);
+// Insertions, deletions, replacements and swaps of neighbours, whatever the case; or `enough`, if it takes no fewer.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t enough) {
+    std::array<std::array<std::size_t, longest_word + most_edits + 1>, 3> rows;
+    std::iota(rows[0].begin(), rows[0].begin() + b.size() + 1, 0);
     for (std::size_t i = 1; i <= a.size(); ++i) {
-        older.swap(old);
-        old.swap(row);
-        row[0] = i;
+        auto &row = rows[i % 3], &old = rows[(i + 2) % 3], &older = rows[(i + 1) % 3];
+        std::size_t least = row[0] = i;
         for (std::size_t j = 1; j <= b.size(); ++j) {
             row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (lower(a[i - 1]) == lower(b[j - 1]) ? 0 : 1)});
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1])) {
                 row[j] = std::min(row[j], older[j - 2] + 1);
             }
+            least = std::min(least, row[j]);
         }
+        if (least >= enough) return enough;
     }
-    return row.back();
+    return rows[a.size() % 3][b.size()];
 }
 
 }  // namespace
 
 void Diagnostics::add(Diagnostic diagnostic) {
-    if (!seen_.emplace(diagnostic.span, diagnostic.message).second) return;
+    if (is_full(diagnostic.severity) || !seen_.emplace(diagnostic.span, diagnostic.message).second) return;
     if (diagnostic.severity == Severity::error) ++errors_;
     list_.push_back(std::move(diagnostic));
+}
+
+bool Diagnostics::is_full(Severity severity) const {
+    return (severity == Severity::error ? errors_ : list_.size() - errors_) >= most_kept;
 }
 
 void Diagnostics::error(Span span, std::string message, std::string hint) {
@@ -122,7 +132,9 @@ std::vector<Diagnostic> Diagnostics::sorted() const {
     result.reserve(shown + 1);
     for (std::size_t i = 0; i < shown; ++i) result.push_back(list_[order[i]]);
     if (shown < list_.size()) {
-        result.push_back({list_[order[shown]].severity, {}, fmt::format("{} more not shown", list_.size() - shown)});
+        const std::string_view about = is_full(Severity::error) || is_full(Severity::warning) ? "at least " : "";
+        result.push_back(
+            {list_[order[shown]].severity, {}, fmt::format("{}{} more not shown", about, list_.size() - shown)});
     }
     return result;
 }
@@ -141,16 +153,15 @@ std::string render(const Diagnostic& diagnostic, const Sources& sources, bool co
 }
 
 std::string did_you_mean(std::string_view word, std::span<const std::string> candidates) {
-    constexpr std::size_t longest_word = 100;
     if (word.size() > longest_word) return {};
     // Up to half of a word may be wrong, but not most of a short one.
-    const std::size_t allowed = word.size() < 2 ? 0 : std::clamp<std::size_t>((word.size() - 1) / 2, 1, 3);
+    const std::size_t allowed = word.size() < 2 ? 0 : std::clamp<std::size_t>((word.size() - 1) / 2, 1, most_edits);
     const std::string* best = nullptr;
     std::size_t best_distance = allowed + 1;
     for (const std::string& candidate : candidates) {
         const std::size_t gap = std::max(word.size(), candidate.size()) - std::min(word.size(), candidate.size());
         if (gap >= best_distance || candidate == word) continue;
-        if (const std::size_t distance = edit_distance(word, candidate); distance < best_distance) {
+        if (const std::size_t distance = edit_distance(word, candidate, best_distance); distance < best_distance) {
             best = &candidate;
             best_distance = distance;
         }

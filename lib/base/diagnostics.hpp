@@ -35,6 +35,8 @@ public:
     void warning(Span span, std::string message, std::string hint = {});
 
     bool has_errors() const { return errors_ > 0; }
+    // Whether there are so many that more are dropped.
+    bool is_full(Severity severity) const;
     // In the order of the files and their lines; at most limits::diagnostics, and then one that counts the rest.
     std::vector<Diagnostic> sorted() const;
 

@@ -45,6 +45,8 @@ Compilation::Compilation(const model::Scenario& model, Options chosen, const Sou
 }
 
 void Compilation::count_work(Span span, std::size_t amount) {
+    // Each error may search all the names for a likely one. An open program learns from its errors what to leave out.
+    if (!options.open && diagnostics->is_full(Severity::error)) throw TooLarge{};
     work += amount;
     if (work <= limits::instructions) return;
     error(span, fmt::format("the code is larger than the limit of {} operations", limits::instructions),
@@ -132,26 +134,28 @@ bool Compilation::check_kind(const syntax::Name& kind) const {
     return false;
 }
 
-Id Compilation::add_kind(const std::string& name, const std::function<bool(const Plan&)>& includes) {
+Id Compilation::add_kind(const std::string& name, const std::function<std::vector<Id>()>& find_tables) {
     const auto [found, is_new] = kind_ids_.try_emplace(name, static_cast<Id>(program.kinds.size()));
     if (!is_new) return found->second;
     program::EntityKind& kind = program.kinds.emplace_back();
     kind.name = name;
-    for (const Plan& plan : plans) {
-        if (!plan.made || !includes(plan)) continue;
-        kind.tables.push_back(plan.table);
-        program.shapes[plan.table].kinds.push_back(found->second);
-    }
+    kind.tables = find_tables();
+    for (const Id table : kind.tables) program.shapes[table].kinds.push_back(found->second);
     return found->second;
 }
 
 Id Compilation::kind(const std::string& name) {
-    return add_kind(name, [&](const Plan& plan) { return is_of_kind(plan, name); });
+    return add_kind(name, [&] { return tables_of_kind[name]; });
 }
 
 Id Compilation::kind_with_part(model::Builtin builtin) {
-    return add_kind(fmt::format("with part {}", static_cast<int>(builtin)),
-                    [&](const Plan& plan) { return plan.first_part(builtin) != nullptr; });
+    return add_kind(fmt::format("with part {}", static_cast<int>(builtin)), [&] {
+        std::vector<Id> with_part;
+        for (const Plan& plan : plans) {
+            if (plan.made && plan.first_part(builtin) != nullptr) with_part.push_back(plan.table);
+        }
+        return with_part;
+    });
 }
 
 Id Compilation::filter(const std::vector<syntax::Name>& kinds) {
@@ -209,9 +213,9 @@ void Compilation::link() {
     }
     program.filters.resize(filter_ids_.size());
     for (const auto& [kinds, id] : filter_ids_) {
-        for (const Plan& plan : plans) {
-            program.filters[id].push_back(
-                std::ranges::any_of(kinds, [&](const std::string& one) { return is_of_kind(plan, one); }));
+        program.filters[id].resize(plans.size());
+        for (const std::string& kind : kinds) {
+            for (const Id table : tables_of_kind[kind]) program.filters[id][table] = true;
         }
     }
 

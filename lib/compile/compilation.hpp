@@ -34,7 +34,7 @@ struct Unit {
     std::vector<Id> writes;  // in Program::world_writes
 };
 
-// The scenario is past a limit, and an error says so.
+// The scenario is past a limit, or has more errors than will be shown, and an error says so.
 struct TooLarge {};
 
 template <class Item>
@@ -88,6 +88,7 @@ struct Compilation : Pools {
     Index<Id> name_ids;
     Index<Id> prefab_tables;
     Index<std::vector<Id>> tables_with_var, tables_with_part;  // by the var's name; by the type's name or the id
+    Index<std::vector<Id>> tables_of_kind;                     // those that are made, in order
     Variables world;
     // Something that is read through an entity.
     struct Member {
@@ -173,7 +174,7 @@ struct Compilation : Pools {
     Index<Id> maker_ids, change_ids, counters;
 
 private:
-    Id add_kind(const std::string& name, const std::function<bool(const Plan&)>& includes);
+    Id add_kind(const std::string& name, const std::function<std::vector<Id>()>& find_tables);
 
     Index<Id> key_ids_, kind_ids_, mesh_ids_, field_ids_;
     std::map<std::vector<std::string>, Id> filter_ids_;

@@ -30,7 +30,8 @@ std::vector<Opening> openings_in(const YamlNode& start, const Titles& titles, mo
         const Name node = loader.label(to, "a node");
         opening.title = titles.find(node.text);
         if (node && opening.title == nullptr && node.text != "end")
-            loader.error(node.span, fmt::format("there is no node '{}'", node.text), titles.suggest(node.text));
+            loader.error(node.span, fmt::format("there is no node '{}'", node.text),
+                         titles.suggest(node.text, loader.diagnostics()));
         openings.push_back(std::move(opening));
     }
     return openings;

@@ -158,7 +158,7 @@ void add_input(const Plan& plan, const Titles& titles, model::Scenario& scenario
     for (const Plan::Run& run : plan.runs) {
         if (run.node && titles.find(run.node.text) == nullptr)
             diagnostics.error(run.node.span, fmt::format("there is no node '{}'", run.node.text),
-                              titles.suggest(run.node.text));
+                              titles.suggest(run.node.text, diagnostics));
         const Code code{run.span};
         model::InputStep talk{.span = run.span, .body = run.sets, .talk = code.name("narrator")};
         talk.body.push_back({.kind = syntax::Statement::Kind::assign,

@@ -184,7 +184,7 @@ private:
             lead_to(*title, nullptr);
         } else {
             translator_.diagnostics.error(code.span, fmt::format("there is no node '{}'", destination.name),
-                                          translator_.titles.suggest(destination.name));
+                                          translator_.titles.suggest(destination.name, translator_.diagnostics));
         }
         if (kind == Kind::call) add(Kind::run, statement.span).body = leaving(statement.span);
     }

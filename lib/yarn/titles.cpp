@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "base/diagnostics.hpp"
-
 namespace cbp::yarn {
 
 Titles::Titles(const Script& script) {
@@ -20,7 +18,8 @@ const Title* Titles::find(const std::string& name) const {
     return found == numbers_.end() ? nullptr : &titles_[found->second];
 }
 
-std::string Titles::suggest(const std::string& name) const {
+std::string Titles::suggest(const std::string& name, const Diagnostics& so_far) const {
+    if (so_far.is_full(Severity::error) || so_far.is_full(Severity::warning)) return {};
     std::vector<std::string> names;
     names.reserve(titles_.size());
     for (const Title& title : titles_) names.push_back(title.name);

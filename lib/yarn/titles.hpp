@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostics.hpp"
 #include "yarn/ast.hpp"
 
 namespace cbp::yarn {
@@ -24,7 +25,7 @@ public:
 
     const std::vector<Title>& all() const { return titles_; }
     const Title* find(const std::string& name) const;
-    std::string suggest(const std::string& name) const;
+    std::string suggest(const std::string& name, const Diagnostics& so_far) const;
     // `Start`, or else the first.
     const Title& usual_start() const;
     // Those that a game's own code must start: what nothing else leads to, and the first of a loop that nothing enters.

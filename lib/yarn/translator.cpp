@@ -150,7 +150,8 @@ ExprPtr Translator::ask_about_node(const Expr& call) {
         count = answer(node.name);
         if (!count && titles.find(node.name.substr(0, node.name.find('.'))) == nullptr &&
             titles.find(node.name) == nullptr)
-            diagnostics.warning(node.span, fmt::format("there is no node '{}'", node.name), titles.suggest(node.name));
+            diagnostics.warning(node.span, fmt::format("there is no node '{}'", node.name),
+                                titles.suggest(node.name, diagnostics));
         if (!count) count = code.number(0);
     } else {
         std::vector<ExprPtr> terms{code.number(0)};

@@ -69,6 +69,15 @@ TEST(Diagnostics, CountsThoseOverTheLimitAndKeepsTheErrors) {
     EXPECT_EQ(shown.back().message, "1 more not shown");
 }
 
+TEST(Diagnostics, KeepsFewOfVeryManyAndStillHasRoomForErrors) {
+    Diagnostics diagnostics;
+    for (std::uint32_t i = 0; i < 10 * limits::diagnostics; ++i) diagnostics.warning({1, i, i}, "odd");
+    EXPECT_TRUE(diagnostics.is_full(Severity::warning));
+    diagnostics.error({2, 0, 0}, "bad");
+    EXPECT_TRUE(diagnostics.has_errors());
+    EXPECT_EQ(diagnostics.sorted().back().message, "at least 101 more not shown");
+}
+
 TEST(DidYouMean, SuggestsOnlyWhatIsClose) {
     const std::vector<std::string> names{"stamina", "Open", "x"};
     EXPECT_EQ(did_you_mean("stamna", names), "did you mean 'stamina'?");

@@ -19,7 +19,7 @@ void answer(Lowering& at, const std::vector<Operand>& numbers) {
 void say(Lowering& at, const model::Line& line, const std::string& id) {
     constexpr double default_seconds = 2;
     std::vector<Value> values = lower_parts(at, *line.text);
-    values.insert(values.begin(), line.by_listener ? at.scope.locals.front().value : at.self());
+    values.insert(values.begin(), line.by_listener ? at.scope.locals.all().front().value : at.self());
     if (at.program().traces)
         at.emit({.kind = Site::Kind::say, .span = line.span, .text = at.compilation.text(id)}, values);
     const Temporarily anchor(at.anchor, line.span);

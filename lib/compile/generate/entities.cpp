@@ -16,16 +16,15 @@ void take_command(Lowering& at, const std::string& name) {
 }
 
 // Every `when` is read first, then come all pushes, then all `do`s.
-void react(Lowering& at, const std::string& command) {
+void react(Lowering& at, const std::string& command, const std::vector<const model::Reaction*>& reactions) {
     struct Match {
         const model::Reaction* reaction;
         Unit* unit;
         Operand holds;
     };
     std::vector<Match> matches;
-    for (const auto& reaction : at.scope.plan->blueprint->reactions) {
-        if (std::ranges::find(reaction->on, command, &syntax::Name::text) == reaction->on.end()) continue;
-        Match& match = matches.emplace_back(Match{reaction.get(), &at.new_unit(), at.number(1)});
+    for (const model::Reaction* reaction : reactions) {
+        Match& match = matches.emplace_back(Match{reaction, &at.new_unit(), at.number(1)});
         const Temporarily unit(at.unit, match.unit);
         if (at.compilation.options.explains) {
             match.holds = at.condition_variable(at.number(0));
@@ -46,20 +45,27 @@ void react(Lowering& at, const std::string& command) {
 }
 
 void generate_handlers(Compilation& compilation, const Plan& plan, Machines& machines) {
-    std::map<Id, std::vector<MachineCode*>> listeners;
+    struct Listeners {
+        std::vector<const model::Reaction*> reactions;
+        std::vector<MachineCode*> machines;
+    };
+    std::map<Id, Listeners> listeners;
     for (const auto& reaction : plan.blueprint->reactions) {
-        for (const syntax::Name& command : reaction->on) listeners[compilation.commands.at(command.text)];
+        for (const syntax::Name& command : reaction->on) {
+            auto& reactions = listeners[compilation.commands.at(command.text)].reactions;
+            if (reactions.empty() || reactions.back() != reaction.get()) reactions.push_back(reaction.get());
+        }
     }
     for (MachineCode& machine : machines) {
         for (const std::string& command : machine.commands())
-            listeners[compilation.commands.at(command)].push_back(&machine);
+            listeners[compilation.commands.at(command)].machines.push_back(&machine);
     }
-    for (const auto& [command, its_machines] : listeners) {
+    for (const auto& [command, its] : listeners) {
         const std::string name = compilation.program.commands[command].name;
         Lowering at = Lowering::of_entity(compilation, plan);
         take_command(at, name);
-        react(at, name);
-        for (MachineCode* machine : its_machines) machine->offer(at, name);
+        react(at, name, its.reactions);
+        for (MachineCode* machine : its.machines) machine->offer(at, name);
         const Id block = at.finish(plan.name + " on " + name);
         if (block != no_id) compilation.program.shapes[plan.table].handlers.push_back({command, block});
     }

@@ -115,6 +115,7 @@ program::RendererPart describe_renderer(const Plan& plan, const PartPlan& part) 
 // Tells the engine where to find the fields of the components that it runs itself.
 void describe_to_engine(Compilation& compilation, const Plan& plan, const PartPlan& part) {
     program::Program& program = compilation.program;
+    if (part.is(Builtin::none)) return;
     const PartPlan* transform = plan.first_part(Builtin::transform);
     if (part.is(Builtin::collider)) {
         program.colliders.push_back({plan.table, part.index, compilation.site({.span = part.span}), transform->present,

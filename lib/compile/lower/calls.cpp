@@ -104,7 +104,7 @@ void with_function(Lowering& at, const model::Function& function, const std::vec
     at.expanding.push_back(&function);
     expand();
     at.expanding.pop_back();
-    at.scope.locals.resize(outer);
+    at.scope.locals.shrink_to(outer);
 }
 
 Value lower_call(Lowering& at, const Expr& call) {

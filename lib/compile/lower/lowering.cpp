@@ -81,9 +81,8 @@ Value Lowering::argument(Type type) {
 void Lowering::declare(const syntax::Name& name, Value value, std::string_view what) {
     if (!is_builtin()) {
         check_not_hiding(compilation, name, what);
-        const auto own = std::span(scope.locals).subspan(scope.first_own_local);
         std::string_view hidden;
-        if (std::ranges::find(own, name.text, &Local::name) != own.end()) hidden = "an earlier value";
+        if (scope.locals.find(name.text, scope.first_own_local) != nullptr) hidden = "an earlier value";
         if (scope.part != nullptr && scope.part->fields.contains(name.text)) hidden = "the field";
         if (scope.owner != nullptr && scope.owner->vars.contains(name.text)) hidden = "the var";
         if (!hidden.empty()) {

@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "compile/code/builder.hpp"
-#include "compile/compilation.hpp"
+#include "compile/lower/locals.hpp"
 
 namespace cbp::compile {
 
@@ -24,11 +24,6 @@ struct Role {
     static Role constant() { return {Who::nobody, true, "a constant"}; }
 };
 
-struct Local {
-    std::string name;
-    Value value;
-};
-
 // What names mean at one place in the code.
 struct Scope {
     Role role;
@@ -39,7 +34,7 @@ struct Scope {
     const model::Dialogue* dialogue = nullptr;
     const MachinePlan* machine = nullptr;  // with `state`, in a state's code
     Id state = 0;
-    std::vector<Local> locals;
+    Locals locals;
     std::size_t first_own_local = 0;  // those before it are a caller's
     bool outside = false;             // the shape was planned without this code
 

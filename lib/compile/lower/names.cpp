@@ -112,8 +112,7 @@ std::optional<Reference> entity_name(Lowering& at, const syntax::Name& name) {
 
 std::optional<Reference> own_name(Lowering& at, const syntax::Name& name) {
     const Scope& scope = at.scope;
-    for (auto local = scope.locals.rbegin(); local != scope.locals.rend(); ++local) {
-        if (local->name != name.text) continue;
+    if (const Local* local = scope.locals.find(name.text)) {
         Reference reference = fixed(local->value, name, "a `let` or an argument");
         reference.refusal_hint = "to keep a value that changes, give the entity a var";
         return reference;
@@ -136,7 +135,7 @@ std::vector<std::string> visible_names(Lowering& at) {
     const auto add = [&](const std::vector<std::string>& more) { names.insert(names.end(), more.begin(), more.end()); };
     add(keys_of(at.compilation.tables));
     if (scope.role.who == Who::nobody) return names;
-    for (const Local& local : scope.locals) names.push_back(local.name);
+    for (const Local& local : scope.locals.all()) names.push_back(local.name);
     if (scope.part != nullptr) add(keys_of(scope.part->fields));
     if (scope.owner != nullptr) add(keys_of(scope.owner->vars));
     if (scope.plan->lenient) add(keys_of(at.compilation.tables_with_var));

@@ -76,7 +76,7 @@ Id hosted_id(const Compilation& compilation, const std::string& name) {
 
 std::vector<Value> last_locals(const Lowering& at, std::size_t count) {
     std::vector<Value> values;
-    for (const Local& local : std::span(at.scope.locals).last(count)) values.push_back(local.value);
+    for (const Local& local : at.scope.locals.all().last(count)) values.push_back(local.value);
     return values;
 }
 

@@ -16,7 +16,7 @@ using Probe = program::Probe::Kind;
 void lower_block(Lowering& at, const syntax::Block& block) {
     const std::size_t outer = at.scope.locals.size();
     for (const Statement& statement : block) lower_statement(at, statement);
-    at.scope.locals.resize(outer);
+    at.scope.locals.shrink_to(outer);
 }
 
 // Of several blocks only one runs, so what one writes to `world` does not keep another from reading it.

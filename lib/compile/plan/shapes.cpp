@@ -70,7 +70,11 @@ private:
 
     Id join(const std::string& key, const syntax::Name& name, const model::Blueprint& blueprint) {
         const auto [found, is_new] = tables_.try_emplace(key);
-        if (is_new) found->second = new_plan(name, blueprint).table;
+        if (is_new) {
+            found->second = new_plan(name, blueprint).table;
+            for (const syntax::Name& kind : blueprint.kinds)
+                compilation_.tables_of_kind[kind.text].push_back(found->second);
+        }
         Plan& plan = compilation_.plans[found->second];
         plan.users.push_back(&blueprint);
         plan.made = true;
