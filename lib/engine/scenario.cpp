@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/lint.hpp"
 #include "yarn/importer.hpp"
 
 namespace cbp::engine {
@@ -50,7 +51,7 @@ Loaded<ScenarioFile> ScenarioFile::check(const std::vector<model::Override>& ove
         Diagnostics own = diagnostics_;
         const model::Scenario scenario = document_.build(test, overrides, *sources, own);
         compile::compile(scenario, {.read_file = read_file_}, *sources, own);
-        if (test == nullptr && !own.has_errors()) model::lint(scenario, own);
+        if (!own.has_errors()) (test == nullptr ? model::lint : model::lint_script)(scenario, own);
         for (const Diagnostic& diagnostic : own.sorted()) all.add(diagnostic);
     };
     check_one(nullptr);

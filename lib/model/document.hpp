@@ -50,8 +50,8 @@ private:
     std::shared_ptr<const Files> files_;
 };
 
-// Warns of what can never happen: unreachable states and nodes, shadowed transitions and edges, commands that nobody
-// sends.
+// Warns of what can never happen: unreachable states and nodes, shadowed transitions, timers and edges, commands that
+// nobody sends, and patterns and choices that match nothing.
 void lint(const Scenario& scenario, Diagnostics& diagnostics);
 
 // A hash of what the scenario does: not of its layout, comments, file names, name, description, seed, duration,

@@ -7,8 +7,11 @@
 namespace cbp::model {
 
 void lint_machine(const Machine& machine, Diagnostics& diagnostics);
+void lint_timers(const Machine& machine, const ExprPtr& rate, Diagnostics& diagnostics);
 void lint_dialogue(const Dialogue& dialogue, Diagnostics& diagnostics);
 void lint_commands(const Scenario& scenario, Diagnostics& diagnostics);
+// Of `input`, `expect` and `metrics`. Unlike the rest, it is also for a test's scenario.
+void lint_script(const Scenario& scenario, Diagnostics& diagnostics);
 
 // For a condition, of which null stands for none.
 inline bool always_holds(const ExprPtr& when) {

@@ -16,6 +16,8 @@
 
 namespace cbp::model {
 
+inline constexpr double default_rate = 60;
+
 struct Param {
     Name name;
     ExprPtr value;     // after the includer's, the test's and the command line's overrides

@@ -116,6 +116,56 @@ tests: {t: {input: {do: send Ping to e}}}
               "20: the node 'two' is never reached");
 }
 
+TEST(Lint, WarnsOfTimersThatNeverFire) {
+    EXPECT_EQ(warnings(R"yaml(rate: 10
+machines:
+  m:
+    states:
+      a:
+        transitions:
+          - {after: 3s, do: log 1}
+          - {after: 0.99s, to: b, when: true}
+          - {after: 10 ticks, to: c}
+          - {after: 2s, on: Go, to: c}
+      b:
+        enter: send Go
+        transitions:
+          - {after: 1s, do: log 'comes first on that tick'}
+          - {after: 0.95s, to: c}
+          - {after: 0.5s, to: a, when: tick > 99}
+          - {after: 0.2s, do: log 'stays'}
+          - {after: "random(0, 9)", to: a}
+      c:
+        states: {busy: {transitions: {to: busy, when: tick < 50}}}
+        transitions:
+          - {after: 2s, to: a}
+          - {after: 1s, to: b}
+)yaml"),
+              "7: this timer never fires\n"
+              "9: this timer never fires\n"
+              "10: this timer never fires");
+}
+
+TEST(Lint, WarnsOfPatternsAndChoicesThatMatchNothing) {
+    EXPECT_EQ(warnings(R"yaml(tables: {Item: [rope]}
+dialogues: {d: {nodes: {a: {replies: [{id: bye}, {id: buy, each: Item}]}}}}
+input:
+  - choose: [bye, 2, buy.rope]
+  - choose: by
+  - choose: buy.lamp
+expect:
+  - sequence: [hero spawn -, "* -> walk", "hero st*", "h* walk -> run"]
+  - {event: hero comand Hit, count: 0}
+  - event: "guard#* Hit"
+metrics: {hits: {events: hero logs *}}
+)yaml"),
+              "5: no reply has the id 'by'\n"
+              "6: no reply has the id 'buy.lamp'\n"
+              "9: this pattern never matches: no event is of the kind 'comand'\n"
+              "10: this pattern never matches: no event is of the kind 'Hit'\n"
+              "11: this pattern never matches: no event is of the kind 'logs'");
+}
+
 TEST(Lint, KnowsThatPreviousStartsAStateAfresh) {
     EXPECT_EQ(warnings(R"(machines:
   m:

@@ -7,7 +7,6 @@
 namespace cbp::compile {
 namespace {
 
-constexpr double default_rate = 60;
 constexpr double lowest_rate = 1e-6;
 constexpr double highest_rate = 1e9;
 
@@ -74,7 +73,7 @@ double rate_of(Lowering& at, Span span) {
     program::Program& program = at.program();
     const ExprPtr& rate = at.compilation.scenario.rate;
     if (program.rate != 0) return program.rate;
-    if (!rate) return program.rate = default_rate;
+    if (!rate) return program.rate = model::default_rate;
 
     const Value value = at.expect(settled_value(at, *rate, "the rate"), Kind::number, rate->span, "the rate");
     const double number = value.is_constant() ? program.number(value.word()) : 0;
@@ -84,7 +83,7 @@ double rate_of(Lowering& at, Span span) {
                  fmt::format("the rate must be a constant from {} to {} ticks a second", number_text(lowest_rate),
                              number_text(highest_rate)));
     }
-    return program.rate = default_rate;
+    return program.rate = model::default_rate;
 }
 
 Value param_value(Lowering& at, Id id) {
