@@ -38,12 +38,12 @@ void read_subject(Loader& loader, const YamlNode& node, Goal& goal) {
         if (word == "mean" || word == "median" || word == "stddev" || word == "sum" ||
             known->name == keys::percentile) {
             set_statistic(loader, {word, key->span}, *value, goal);
-        } else if ((word == "minimize" || word == "maximize") && value->text() != "false") {
+        } else if ((word == "minimize" || word == "maximize") && word_of(*value) != "false") {
             if (goal.direction != Goal::Direction::none) {
                 loader.error(key->span, "a goal cannot both minimize and maximize", "remove one");
             }
             goal.direction = word == "minimize" ? Goal::Direction::minimize : Goal::Direction::maximize;
-            if (value->text() != "true") set_statistic(loader, {"mean", key->span}, *value, goal);
+            if (word_of(*value) != "true") set_statistic(loader, {"mean", key->span}, *value, goal);
         }
     }
 }

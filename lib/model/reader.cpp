@@ -24,6 +24,13 @@ bool is_followed_by_comment(const YamlNode& empty, const Sources& sources) {
 
 }  // namespace
 
+std::string_view word_of(const YamlNode& node) {
+    const std::string_view text = node.text();
+    if (node.plain && (text == "True" || text == "TRUE")) return "true";
+    if (node.plain && (text == "False" || text == "FALSE")) return "false";
+    return text;
+}
+
 const YamlNode* Fields::operator[](std::string_view key) const {
     assert(section_->find(key) != nullptr);
     return map_ != nullptr ? map_->find(key) : nullptr;
@@ -130,7 +137,7 @@ const YamlNode* Reader::scalar(const YamlNode* node, std::string_view what) {
 
 int Reader::choice(const YamlNode* node, std::initializer_list<std::string_view> words) {
     if (node == nullptr) return -1;
-    const auto* found = std::ranges::find(words, node->text());
+    const auto* found = std::ranges::find(words, word_of(*node));
     if (found != words.end()) return static_cast<int>(found - words.begin());
     std::string list;
     for (const std::string_view& word : words) {

@@ -102,6 +102,8 @@ private:
     std::size_t copied_parts_ = 0;
 };
 
+// YAML's `True` and `TRUE` are "true", and likewise "false". Anything else is the node's text.
+std::string_view word_of(const YamlNode& node);
 ExprPtr invalid_expression(Span span);
 bool is_text(const ExprPtr& expr);
 

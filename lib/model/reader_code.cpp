@@ -116,6 +116,10 @@ ExprPtr Reader::value(const YamlNode* node) {
         return invalid_expression(node->span);
     }
     if (code(node, "a value") == nullptr) return invalid_expression(node->span);
+    if (const std::string_view word = word_of(*node); word == "true" || word == "false") {
+        return std::make_shared<const Expr>(
+            Expr{.kind = Expr::Kind::boolean, .span = node->scalar.span(), .number = word == "true" ? 1.0 : 0.0});
+    }
     return syntax::parse_expression(node->scalar, diagnostics_, author(*node));
 }
 

@@ -14,7 +14,7 @@ constexpr std::array<std::string_view, 12> double_signs{
     "==", "!=", "<=", ">=", "+=", "-=", "*=", "/=", "&&", "||", "**", "++"};
 
 // What other languages, and word processors, would have there.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 16> habits{{
+constexpr std::array<std::pair<std::string_view, std::string_view>, 18> habits{{
     {"&&", "write 'and'"},
     {"&", "write 'and'"},
     {"||", "write 'or'"},
@@ -30,6 +30,8 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 16> habits{{
     {"’", "use straight quotes"},
     {"“", "use straight quotes"},
     {"”", "use straight quotes"},
+    {"–", "this is a dash; write '-'"},
+    {"−", "this is a typeset minus; write '-'"},
     {"\u00a0", "this is a no-break space; use an ordinary one"},
 }};
 

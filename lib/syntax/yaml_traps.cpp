@@ -164,6 +164,16 @@ Diagnostic syntax_error(const Sources& sources, Span where, const std::string& r
         return {Severity::error, part(where.file, tab, tab + 1), "YAML does not allow tabs in indentation",
                 "use spaces"};
     }
+    if (line.substr(start).starts_with("```")) {
+        return {Severity::error, part(where.file, start, line.size()), "this is a Markdown fence, not YAML",
+                "remove it, and the one at the end"};
+    }
+    // YAML gives up on the line with such a space, or on the next.
+    const std::size_t before = line_start(line, std::max<std::size_t>(start, 1) - 1);
+    if (const std::size_t colon = line.find(":\u00a0", before); colon != npos) {
+        return {Severity::error, part(where.file, colon + 1, colon + 3), "a no-break space follows this colon",
+                "use an ordinary one"};
+    }
     if (const std::optional<Span> value = troubled_value(where.file, line, start)) {
         if (line[value->begin] == '!') return tag_error(sources, *value);
         return {Severity::error, *value, "YAML cannot read this without quotes around it",
