@@ -62,7 +62,8 @@ std::string_view plain_name(std::string_view word) {
 void Session::queue(Input input) {
     loaded->require_open();
     require_running();
-    if (inputs.size() >= limits::waiting_inputs) throw Error(Error::Kind::limit, "too much input is waiting");
+    if (inputs.size() >= limits::waiting_inputs)
+        throw Error(Error::Kind::limit, fmt::format("more inputs wait than the limit of {}", limits::waiting_inputs));
     if (is_dialogue(input)) {
         if (std::ranges::any_of(inputs, is_dialogue)) throw conflict("a tick takes only one `talk` or `choose`");
         // Asked now only to learn if it would be refused.

@@ -62,10 +62,13 @@ bool Connection::read_request(Exchange& exchange) {
     parser.header_limit(limits::header_bytes);
     parser.body_limit(most_body_bytes_);
     Request& request = exchange.request;
-    while (!parser.is_done()) {
+    for (std::size_t head_bytes = 0; !parser.is_done();) {
         const bool had_head = parser.is_header_done();
         boost::beast::error_code error = http::error::need_more;
-        if (!unread_.empty()) unread_.erase(0, parser.put(boost::asio::buffer(unread_), error));
+        const std::size_t taken = unread_.empty() ? 0 : parser.put(boost::asio::buffer(unread_), error);
+        unread_.erase(0, taken);
+        // The parser allows its limit twice: for the first line, and for the headers.
+        if (!had_head && (head_bytes += taken) > limits::header_bytes) error = http::error::header_limit;
         // The line that begins a chunk, and the trailers, have no limit in the parser.
         if (error == http::error::need_more && unread_.size() > limits::header_bytes) error = http::error::header_limit;
         if (error == http::error::need_more) {

@@ -64,7 +64,7 @@ private:
         const vm::Host* host = context_.workers.host();
         const std::size_t most = host != nullptr ? host->most_entities : limits::entities;
         const bool too_many = state_.worlds[birth.world].living + maker.count > most;
-        if (!too_many && serials < static_cast<double>(limits::entities_made)) return true;
+        if (!too_many && serials <= static_cast<double>(limits::entities_made)) return true;
         context_.stop(birth.world, birth.origin.site == no_id ? maker.span : program_.sites[birth.origin.site].span,
                       too_many ? fmt::format("more entities than the limit of {}", most)
                                : fmt::format("more entities were made than the limit of {}", limits::entities_made),

@@ -110,8 +110,9 @@ std::optional<bool> is_well_typed(std::string_view parent, std::string_view key,
 }
 
 Json geometry_of(const Json& value, const std::string& name, int depth) {
-    if (depth > most_json_depth) throw BadMesh("its JSON is nested too deeply");
     if (!value.is_structured()) return value;
+    if (depth >= most_json_depth)
+        throw BadMesh("its JSON is nested deeper than the limit of " + std::to_string(most_json_depth));
     Json kept(value.type());
     if (value.is_array()) {
         for (const Json& item : value) kept.push_back(geometry_of(item, name, depth + 1));

@@ -150,7 +150,7 @@ private:
     ExprPtr replacement(const Marker& marker) {
         const std::string_view* given = marker.find("value");
         if (given == nullptr) throw Mistake{text_.span, fmt::format("[{}] needs a `value`", marker.name)};
-        if (marker.properties.size() > limits::expression_depth)
+        if (marker.properties.size() - 1 > limits::expression_depth)
             throw Mistake{text_.span, fmt::format("[{}] has more cases than the limit of {}", marker.name,
                                                   limits::expression_depth)};
         const bool is_hole = given->size() == 1 && given->front() == Text::hole;

@@ -4,6 +4,7 @@ CBP_EMULATOR is the command that runs a binary for another CPU, such as `qemu-aa
 """
 import json
 import os
+import resource
 import shlex
 import subprocess
 import tempfile
@@ -33,15 +34,23 @@ class CliTest(unittest.TestCase):
         path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
         return path
 
-    def cbp(self, *arguments, status=0, env=None):
-        """Runs cbp-sim, checks its exit status, and returns the process with its `stdout` and `stderr`."""
+    def cbp(self, *arguments, status=0, env=None, caps=None, stdout=subprocess.PIPE):
+        """Runs cbp-sim, checks its exit status, and returns the process with its `stdout` and `stderr`.
+
+        `caps` maps resources, such as RLIMIT_CPU, to the most that it may use.
+        """
+        def set_caps():
+            for kind, most in caps.items():
+                resource.setrlimit(kind, (most, most))
+
         command = [str(word) for word in (*EMULATOR, BINARY, *arguments)]
         process = subprocess.run(
             command, cwd=self.folder, env={**os.environ, **(env or {})}, stdin=subprocess.DEVNULL,
-            capture_output=True, encoding="utf-8", errors="replace", timeout=TIMEOUT_SECONDS)
+            stdout=stdout, stderr=subprocess.PIPE, encoding="utf-8", errors="replace", timeout=TIMEOUT_SECONDS,
+            preexec_fn=set_caps if caps else None)
         self.assertEqual(
             process.returncode, status,
-            f"exit status of {shlex.join(command)}\n{process.stdout[-2000:]}{process.stderr[-4000:]}")
+            f"exit status of {shlex.join(command)}\n{(process.stdout or '')[-2000:]}{process.stderr[-4000:]}")
         return process
 
     def cbp_json(self, *arguments, status=0):

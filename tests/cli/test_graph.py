@@ -78,10 +78,3 @@ stateDiagram-v2
         self.write("door.yaml", DOOR)
         self.assertIn("it has door", self.cbp("graph", "door.yaml", "--only", "dor", status=2).stderr)
         self.assertIn("no machine", self.cbp("graph", self.write("bare.yaml", "duration: 1s"), status=2).stderr)
-
-    def test_the_limit_of_a_picture(self):
-        for count, status in ((500, 0), (501, 2)):
-            states = ", ".join(f"s{n}: {{transitions: {{to: s{(n + 1) % count}}}}}" for n in range(count))
-            path = self.write("ring.yaml", f"machines: {{ring: {{states: {{{states}}}}}}}")
-            self.cbp("graph", path, "--format", "svg", status=status)
-            self.cbp("graph", path, "--format", "dot")

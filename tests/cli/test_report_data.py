@@ -94,8 +94,3 @@ class ReportData(CliTest):
         path = self.write("story.yarn", "title: Start\n---\nWell?\n-> Hello\n-> Bye\n===\n")
         data = self.data("run", self.write("story.yaml", f"duration: 5s\ndialogues: {{story: {{yarn: {path.name}}}}}"))
         self.assertEqual(data["runs"][0]["scenario"]["replies"], {"story.Start 1": "Hello", "story.Start 2": "Bye"})
-
-    def test_the_limit_on_entities(self):
-        for count, losses in ((5000, []), (5001, ["Only the first 5000 entities are shown."])):
-            path = self.write("many.yaml", f"duration: 1 tick\nentities: {{rock: {{count: {count}}}}}")
-            self.assertEqual(self.data("run", path, "--quiet")["runs"][0]["recording"]["losses"], losses)

@@ -63,7 +63,6 @@ class ServeLimits(ServerTest):
             self.ask("POST", "/simulations", gzip.compress(body), status, {"Content-Encoding": "gzip"})
         self.ask("POST", "/simulations", b"{}", 400, {"Content-Encoding": "gzip"})
         self.ask("POST", "/simulations", b"{}", 415, {"Content-Encoding": "br"})
-        self.ask("GET", "/health", status=431, headers={"Padding": "x" * 20_000})
         self.assertIn(b" 400 ", self.raw(b"hello\r\n\r\n").recv(100))
 
     def test_simulations_and_entities_are_limited(self):
@@ -74,6 +73,58 @@ class ServeLimits(ServerTest):
         self.ask("POST", f"{monkey}/fork", status=429)
         self.ask("DELETE", crowded, status=204)
         self.ask("POST", f"{monkey}/fork", status=201)
+
+    def test_header_bytes(self):
+        self.serve()
+        for size, status in ((16384, b" 200 "), (16385, b" 431 ")):
+            head = b"GET /health HTTP/1.1\r\nHost: localhost\r\nPadding: ".ljust(size - 4, b"x") + b"\r\n\r\n"
+            self.assertIn(status, self.raw(head).recv(100))
+
+    def refuses_one_more(self, key, item, most):
+        self.serve()
+        step = self.create(text="world: {n: 0}") + "/step"
+        self.ask("POST", step, {key: [item] * most})
+        self.assertIn(str(most), self.ask("POST", step, {key: [item] * (most + 1)}, 422)["detail"])
+
+    def test_input(self):
+        self.refuses_one_more("input", {"do": "world.n += 1"}, 1000)
+
+    def test_values(self):
+        self.refuses_one_more("values", "world.n", 64)
+
+    def test_connections(self):
+        self.serve()
+        self.connection.close()
+        asking = b"GET /health HTTP/1.1\r\nHost: localhost\r\n\r\n"
+        clients = []
+        for _ in range(512):
+            clients.append(self.raw(asking))
+            clients[-1].recv(1000)
+        clients[0].sendall(asking)
+        self.assertIn(b" 200 ", clients[0].recv(1000))
+        self.assertIn(b" 200 ", self.raw(asking).recv(1000))
+        self.assertEqual(clients[1].recv(1000), b"", "it has waited longest")
+
+    def test_followers(self):
+        self.serve()
+        simulation = self.create(text="name: quiet")
+        for _ in range(256):
+            self.follow(simulation)
+        self.assertIn("256 followers", self.ask("GET", f"{simulation}/events/stream", status=429)["detail"])
+
+    def test_real_time(self):
+        self.serve()
+        *allowed, last = (self.create(text="rate: 0.1") for _ in range(257))
+        for simulation in allowed:
+            self.ask("POST", f"{simulation}/run")
+        self.assertIn("256 simulations", self.ask("POST", f"{last}/run", status=429)["detail"])
+
+    def test_snapshots(self):
+        self.serve()
+        snapshots = self.create(text="name: quiet") + "/snapshots"
+        for _ in range(32):
+            self.ask("POST", snapshots, status=201)
+        self.assertIn("32 snapshots", self.ask("POST", snapshots, status=429)["detail"])
 
     def test_work_ends_with_its_budget(self):
         self.serve("--budget", "200")

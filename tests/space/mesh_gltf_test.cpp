@@ -124,7 +124,8 @@ TEST(Gltf, DeepNestingDoesNotOverflowTheStack) {
     EXPECT_EQ(mesh_of(load_edited({{"\"scene\": 0", extras}})).triangle_count(), 2U);
     std::string nested;
     for (std::size_t i = 0; i < depth; ++i) nested += "\"values\": {";
-    expect_error(load_edited({{"\"scene\": 0", nested + std::string(depth, '}')}}), "nested too deeply");
+    expect_error(load_edited({{"\"scene\": 0", nested + std::string(depth, '}')}}),
+                 "nested deeper than the limit of 100");
 }
 
 TEST(Gltf, EveryCutIsReported) {

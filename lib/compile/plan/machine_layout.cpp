@@ -102,7 +102,8 @@ private:
 
 MachinePlan lay_out_machine(Compilation& compilation, Id table, Id machine, const std::string& prefix, Operand now) {
     MachinePlan plan{&compilation.scenario.machines[machine], machine, now};
-    if (plan.machine->states.size() > limits::states) {
+    // State 0 is the machine itself.
+    if (plan.machine->states.size() - 1 > limits::states) {
         compilation.error(plan.machine->name.span, fmt::format("more states than the limit of {}", limits::states));
         throw TooLarge{};
     }

@@ -54,7 +54,7 @@ public:
 
 private:
     Plan& new_plan(const syntax::Name& name, const model::Blueprint& blueprint) {
-        if (compilation_.plans.size() > limits::shapes) {
+        if (compilation_.plans.size() > limits::shapes && &blueprint != &compilation_.leftovers) {
             compilation_.error(name.span,
                                fmt::format("more different shapes of entity than the limit of {}", limits::shapes),
                                "entities share a shape if they come from one prefab and differ only in their values");

@@ -1,0 +1,49 @@
+#include "api/limits.hpp"
+
+#include "api/support.hpp"
+
+namespace cbp::testing {
+namespace {
+
+const std::string keypad = "{world: {note: {text: ''}}, scenes: {only: {keys: {k: log world.note}}}}";
+
+TEST(Limit, fragment_bytes) {
+    const Simulation simulation(scenario_of(keypad));
+    const std::string longest = std::string(limits::fragment_bytes - 1, ' ') + "7";
+    EXPECT_EQ(simulation.evaluate(longest), Value(7));
+    EXPECT_ERROR(simulation.evaluate(" " + longest), "64 KiB");
+}
+
+TEST(Limit, waiting_inputs) {
+    Simulation simulation(scenario_of(keypad));
+    for (std::size_t count = 0; count < limits::waiting_inputs; ++count) simulation.press("k");
+    EXPECT_ERROR(simulation.press("k"), "limit of 100000");
+    EXPECT_EQ(simulation.waiting_inputs(), limits::waiting_inputs);
+}
+
+TEST(Limit, recording_bytes) {
+    constexpr std::size_t lines = 32;
+    const std::size_t words = limits::recording_bytes / lines - std::size("  - {at: 1 ticks, do: \"log ''\"}");
+    const auto replay = [&](std::size_t beyond) {
+        Simulation simulation(scenario_of(keypad), {.record = true});
+        for (std::size_t line = 0; line < lines; ++line)
+            simulation.perform("log '" + std::string(line == 0 ? words + beyond : words, 'x') + "'");
+        simulation.step();
+        return simulation.replay_scenario();
+    };
+    EXPECT_GT(replay(0).size(), limits::recording_bytes);
+    EXPECT_ERROR(replay(1), "1 MiB");
+}
+
+TEST(Limit, bytes_per_retained_event) {
+    for (const std::size_t beyond : {0, 1}) {
+        Simulation simulation(scenario_of(keypad), {.retained_events = 1});
+        const std::size_t words = limits::bytes_per_retained_event - std::string_view("world log \"\"").size();
+        simulation.perform("log '" + std::string(words + beyond, 'x') + "'");
+        simulation.step();
+        EXPECT_EQ(simulation.events().size(), 1 - beyond);
+    }
+}
+
+}  // namespace
+}  // namespace cbp::testing
