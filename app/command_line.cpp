@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 #include <charconv>
 #include <filesystem>
+#include <sstream>
 
 #include "base/diagnostics.hpp"
 #include "console.hpp"
@@ -129,7 +130,9 @@ Status CommandLine::run(int argc, char** argv) {
     try {
         app_->parse(argc, argv);
     } catch (const CLI::Success& shown) {
-        app_->exit(shown);
+        std::ostringstream text;
+        app_->exit(shown, text);
+        print(text.str());
         return Status::passed;
     } catch (const CLI::ParseError& error) {
         if (!app_->get_subcommands().empty()) {

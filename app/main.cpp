@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <csignal>
 
 #include "base/diagnostics.hpp"
 #include "base/whole_file.hpp"
@@ -30,8 +31,11 @@ Status run_command(int argc, char** argv) {
     return line.run(argc, argv);
 }
 
-void print_refusal_json(const std::vector<Problem>& diagnostics) {
-    fmt::print("{{\"ok\":false,\"diagnostics\":{}}}\n", verify::json_list(diagnostics, verify::diagnostic_json));
+void print_refusal_json(const std::vector<Problem>& diagnostics) try {
+    print(
+        fmt::format("{{\"ok\":false,\"diagnostics\":{}}}\n", verify::json_list(diagnostics, verify::diagnostic_json)));
+} catch (const FileError& error) {
+    print_error(fmt::format("error: {}\n", error.what()));
 }
 
 Status refuse(const std::string& message, bool json, Status status = Status::bad_input) {
@@ -66,4 +70,7 @@ Status run_and_report(int argc, char** argv) {
 }  // namespace cbp::app
 
 // NOLINTNEXTLINE(bugprone-exception-escape): any other exception is a bug, and should abort where it was thrown
-int main(int argc, char** argv) { return static_cast<int>(cbp::app::run_and_report(argc, argv)); }
+int main(int argc, char** argv) {
+    std::signal(SIGXFSZ, SIG_IGN);  // a write past `ulimit -f` then fails as on a full disk
+    return static_cast<int>(cbp::app::run_and_report(argc, argv));
+}
