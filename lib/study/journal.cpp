@@ -70,7 +70,7 @@ std::uint64_t Journal::index_entries(std::uint64_t offset, std::uint64_t end) {
     return offset;
 }
 
-void Journal::replay(std::uint64_t job, const std::function<void(const Block&)>& visit) const {
+void Journal::replay(std::uint64_t job, const std::function<void(const Block&)>& visit) const try {
     const auto found = blocks_.find(job);
     if (found == blocks_.end()) return;
     for (const Extent extent : found->second) {
@@ -78,6 +78,9 @@ void Journal::replay(std::uint64_t job, const std::function<void(const Block&)>&
         store::ByteReader in(bytes);
         visit(decode_block(in));
     }
+} catch (const store::SnapshotError& error) {
+    throw FileError(
+        fmt::format("cannot go on from the journal {}: {}\ndelete it, or name another file", path_, error.what()));
 }
 
 void Journal::append(std::uint64_t job, const Block& block) {

@@ -1,11 +1,27 @@
 #include "study/runner.hpp"
 
+#include <cmath>
+
 #include "base/random.hpp"
 #include "study/cluster.hpp"
 #include "study/journal.hpp"
 #include "study/threads.hpp"
 
 namespace cbp::study {
+namespace {
+
+// Whether runs with these columns could have given the block.
+bool fits(const Block& block, std::span<const Column> columns) {
+    if (block.values.size() != block.troubles.size() * columns.size()) return false;
+    for (std::size_t at = 0; at < block.values.size(); ++at) {
+        const double value = block.values[at];
+        const bool is_text = columns[at % columns.size()].kind == Column::Kind::text;
+        if (is_text ? value < 0 || value >= static_cast<double>(block.texts.size()) : std::isinf(value)) return false;
+    }
+    return true;
+}
+
+}  // namespace
 
 Runner::Runner(const Subject& subject, Resources resources, std::string_view purpose)
     : subject_(subject), resources_(std::move(resources)) {
@@ -36,7 +52,10 @@ void Runner::play(const Job& job, std::string_view activity, const std::function
     const std::uint64_t key = journal_ ? hash_of(job) : 0;
     if (journal_) {
         journal_->replay(key, [&](const Block& block) {
-            if (block.first == progress.done) visit_block(block);
+            if (block.first != progress.done) return;
+            store::ByteReader::require(block.troubles.size() <= progress.total - progress.done &&
+                                       fits(block, subject_.columns()));
+            visit_block(block);
         });
     }
     progress.recalled = progress.done;
