@@ -6,7 +6,7 @@ declare -A packages_for=(
         libsleef-dev libtbb-dev libxxhash-dev libzstd-dev nlohmann-json3-dev libutfcpp-dev libdouble-conversion-dev
         libglm-dev libtinyobjloader-dev libtinygltf-dev libboost-dev zlib1g-dev libeigen3-dev libopenmpi-dev"
     [test]="libgtest-dev libgmock-dev python3 python3-yaml python3-jsonschema curl jq chromium chromium-driver
-        python3-selenium openmpi-bin locales"
+        python3-selenium openmpi-bin locales time"
     [lint]="clang-format-19 clang-tidy-19 shellcheck flake8 mypy"
     [node]="npm"
     [bench]="python3 time diffutils git"

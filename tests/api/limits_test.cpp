@@ -35,6 +35,17 @@ TEST(Limit, recording_bytes) {
     EXPECT_ERROR(replay(1), "1 MiB");
 }
 
+TEST(Limit, spare_dialogue_nodes) {
+    const auto give_voice = [](int nodes) {
+        std::string text = "entities: {rock: {at: [0, 0, 0]}}\ndefine: {name: Speaker.name}\ndialogues: {d: {nodes: {";
+        for (int node = 0; node < nodes; ++node) text += "n" + std::to_string(node) + ": {}, ";
+        Simulation simulation(scenario_of(text + "}}}"));
+        simulation.add(simulation.entity("rock"), "Speaker", {{"dialogue", "d"}});
+    };
+    EXPECT_NO_THROW(give_voice(2'000));
+    EXPECT_ERROR(give_voice(2'001), "dialogue");
+}
+
 TEST(Limit, bytes_per_retained_event) {
     for (const std::size_t beyond : {0, 1}) {
         Simulation simulation(scenario_of(keypad), {.retained_events = 1});

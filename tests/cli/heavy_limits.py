@@ -95,6 +95,13 @@ class Commands(HeavyTest):
             found = self.cbp_json("explore", path, status=status)
             self.assertEqual((len(found["faults"]), found["unconfirmed"]), counts)
 
+    def test_most_quiet_readings(self):
+        """The world has 1,001 values, with whether it exists."""
+        world = ", ".join(f"v{at}: 0" for at in range(1000))
+        for ticks, losses in ((99_900, 0), (99_901, 1)):
+            path = self.save("quiet.yaml", f"duration: {ticks} ticks\nworld: {{{world}}}")
+            self.assertEqual(len(self.report("run", path)["runs"][0]["recording"]["losses"]), losses)
+
     def sweep(self, metrics, *options):
         path = self.save("draw.yaml", "duration: 0\nparams: {p: 0}\nentities: {a: {vars: {x: 'random(0, 1)'}}}\n"
                          f"metrics: {{{', '.join(f'm{at}: a.x * (1 + p)' for at in range(metrics))}}}")
