@@ -26,7 +26,8 @@ Event public_event(const trace::Event& event) {
 void EventLog::retain(const trace::Event& event) {
     bytes_ += event.line.size();
     lines_.push_back({event.tick, std::string(event.line), event.rule, event.cause});
-    while (lines_.size() > most_ || bytes_ / limits::bytes_per_retained_event > most_) {
+    constexpr std::size_t share = limits::bytes_per_retained_event;
+    while (lines_.size() > most_ || (bytes_ + share - 1) / share > most_) {
         bytes_ -= lines_.front().text.size();
         lines_.pop_front();
     }

@@ -21,18 +21,17 @@ TEST(Limit, waiting_inputs) {
     EXPECT_EQ(simulation.waiting_inputs(), limits::waiting_inputs);
 }
 
+// The size of a recording is an estimate, so this is true only to within an input.
 TEST(Limit, recording_bytes) {
-    constexpr std::size_t lines = 32;
-    const std::size_t words = limits::recording_bytes / lines - std::size("  - {at: 1 ticks, do: \"log ''\"}");
-    const auto replay = [&](std::size_t beyond) {
+    constexpr std::size_t input_bytes = 32 << 10;
+    const auto replay = [&](std::size_t inputs) {
         Simulation simulation(scenario_of(keypad), {.record = true});
-        for (std::size_t line = 0; line < lines; ++line)
-            simulation.perform("log '" + std::string(line == 0 ? words + beyond : words, 'x') + "'");
+        for (; inputs > 0; --inputs) simulation.perform("log '" + std::string(input_bytes - 6, 'x') + "'");
         simulation.step();
         return simulation.replay_scenario();
     };
-    EXPECT_GT(replay(0).size(), limits::recording_bytes);
-    EXPECT_ERROR(replay(1), "1 MiB");
+    EXPECT_GT(replay(limits::recording_bytes / input_bytes).size(), limits::recording_bytes);
+    EXPECT_ERROR(replay(limits::recording_bytes / input_bytes + 1), "1 MiB");
 }
 
 TEST(Limit, spare_dialogue_nodes) {
