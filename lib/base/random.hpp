@@ -35,10 +35,12 @@ constexpr std::uint64_t stream(std::uint64_t family, std::uint64_t index, std::u
     return mix(family + index + (made_before << 32));
 }
 
-// Advances the stream and gives a number in [0, 1).
-constexpr double draw(std::uint64_t& state) {
-    state += increment;
+// In [0, 1).
+constexpr double number_at(std::uint64_t state) {
     return static_cast<double>(static_cast<std::int64_t>(mix(state) >> 11)) * 0x1p-53;
 }
+
+// Advances the stream and gives its next number.
+constexpr double draw(std::uint64_t& state) { return number_at(state += increment); }
 
 }  // namespace cbp::random

@@ -103,9 +103,10 @@ void translate(Compilation& compilation) {
     if (compilation.diagnostics->has_errors()) return;
 
     compilation.link();
-    add_shadows(compilation);
     if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
     const Passes& passes = compilation.options.passes;
+    if (passes.narrow_copies && !compilation.options.open) add_narrow_copies(compilation);
+    add_shadows(compilation);
     if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);
     compilation.program.rows_are_independent =
         passes.independent_rows && nothing_watches && rows_are_independent(compilation.program);

@@ -20,8 +20,9 @@ struct Passes {
     bool fusion = true;            // pairs of instructions become one, and nothing is computed twice
     bool neighbourhoods = true;    // spatial indexes, and skipping searches that can find nothing
     bool independent_rows = true;  // many ticks on one batch
+    bool narrow_copies = true;     // clocks, timers and what seldom changes are tested in 16 bits
 
-    static Passes none() { return {false, false, false, false, false}; }
+    static Passes none() { return {false, false, false, false, false, false}; }
 };
 
 struct Options {

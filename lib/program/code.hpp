@@ -23,7 +23,8 @@ struct Instruction {
     std::uint16_t high = 0;
     Id id = no_id;
     Id site = no_id;
-    Id end = 0;  // the instruction after the body
+    Id end = 0;         // the instruction after the body
+    Id narrow = no_id;  // the small column that holds a narrow copy of the column `out`
     Operand out, a, b, c;
     // With a body: the registers that it needs from outside, and those that it leaves for the code after it.
     std::vector<Operand> inputs, outputs;
@@ -108,6 +109,10 @@ struct Query {
     Id neighbourhood = no_id;   // the spatial index that serves it
     Id clearance = no_id;       // the first of four columns: where a lane last found nothing, and how far it looked
     Id stable_size = 0;         // the body's first instructions, which always keep the same candidates
+    bool in_order = true;       // candidates must come in creation order, for its own sake or a later selector's
+    bool remembers = false;     // a later selector of its block looks for the same kind
+    bool recalls = false;       // an earlier one did
+    Id summed_field = no_id;    // all that it does is add up this field of the candidates
 };
 
 }  // namespace cbp::program

@@ -71,10 +71,18 @@ struct MachineLayout {
     std::vector<Guard> active;  // by state
 };
 
+// A small column that holds narrow() of a word column, so that a test of every row reads a quarter of the memory.
+// It is no part of the logical state.
+struct NarrowCopy {
+    Id column = 0;
+    Id copy = 0;
+};
+
 struct Shape {
     std::string name;
     std::vector<Width> columns;
     std::vector<Slot> slots;
+    std::vector<NarrowCopy> narrow_copies;
     bool one_a_world = false;  // its row numbers are world numbers
     Id random = no_id;         // columns
     Id halted = no_id;         // small: it has run its own `destroy`

@@ -28,6 +28,7 @@
     X(round, 1, false, std::round(a))                                                 \
     X(sqrt, 1, true, std::sqrt(a))                                                    \
     X(wait, 2, true, maths::ticks_to_wait(a, b))                                      \
+    X(add_wait, 3, true, (a + maths::ticks_to_wait(b, c)))                            \
     X(modulo, 2, true, maths::modulo(a, b))                                           \
     X(pow, 2, true, maths::pow(a, b))                                                 \
     X(exp, 1, true, maths::exp(a))                                                    \
@@ -59,6 +60,7 @@
     X(mask_not, pure)            /* out = not a */                                                           \
     X(mask_move, pure)           /* out = a, a mask or a constant */                                         \
     X(in_range, pure)            /* out = small column a is in [low, high) */                                \
+    X(is_due, pure)              /* out = a <= b, the played ticks; `narrow` is a's copy */                  \
     X(set_small, 0)              /* small column out = low */                                                \
     X(copy_small, by_lane)       /* small column out = small column a */                                     \
     X(branch, has_body)          /* runs the body where mask a is set */                                     \
@@ -137,7 +139,7 @@ constexpr unsigned arity(Op op) {
     case Op::name: return operands;
         CBP_ARITHMETIC(CBP_CASE)  // NOLINT(bugprone-branch-clone)
 #undef CBP_CASE
-    default: return 2;
+    default: return op == Op::move ? 1 : 2;
     }
 }
 
@@ -160,6 +162,12 @@ constexpr unsigned arity(Op op) {
 #undef CBP_CASE
     default: return false;
     }
+}
+
+// A number in 16 bits. For a whole k from 0 to below most_narrow, x <= k is the same as narrow(x) <= k.
+constexpr std::uint16_t most_narrow = 0xfffe;
+[[gnu::always_inline]] inline std::uint16_t narrow(double x) {
+    return static_cast<std::uint16_t>(std::ceil(std::min(std::max(0.0, x), double{most_narrow})));
 }
 
 std::string_view name_of(Op op);

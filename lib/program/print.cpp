@@ -52,6 +52,7 @@ std::string print(const Program& program, const Block& block) {
         for (const Operand operand : {instruction.a, instruction.b, instruction.c}) {
             if (operand) text += " " + operand_text(program, operand);
         }
+        if (instruction.narrow != no_id) text += fmt::format(" narrow c{}", instruction.narrow);
         if (instruction.op == Op::set_small) text += fmt::format(" {}", instruction.low);
         if (instruction.high != 0) text += fmt::format(" [{}, {})", instruction.low, instruction.high);
         if (instruction.op == Op::call) text += " " + program.blocks[instruction.id].name;

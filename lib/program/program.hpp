@@ -79,11 +79,12 @@ struct WorldWrite {
 
 // The columns of the world table that the engine itself uses. Those marked small hold a scene's number plus one.
 struct WorldColumns {
-    Id tick, played;
+    Id tick, played;  // one column, if they cannot differ
     Id paused, playing, was_paused, quitting;
     Id next_serial;
     Id scene, overlay, shown, wanted_scene, wanted_overlay;  // small
     Id input_step, input_due, input_deadline, input_talk, input_choice;
+    Id narrow_played = no_id;
 };
 constexpr std::uint16_t close_overlay = 0xffff;
 

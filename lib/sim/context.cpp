@@ -23,7 +23,9 @@ Context::Context(store::State start, const Tuning& tuning)
       coverage(program.probes.size()),
       settlement(std::make_unique<Settlement>(*this)),
       drain(std::make_unique<Drain>(*this)),
-      colliders(program.colliders.empty() ? nullptr : std::make_unique<Colliders>(*this)) {}
+      colliders(program.colliders.empty() ? nullptr : std::make_unique<Colliders>(*this)),
+      has_only_lone_entities_(std::ranges::all_of(
+          program.makers, [&](const program::Maker& maker) { return program.shapes[maker.table].one_a_world; })) {}
 
 Context::~Context() = default;
 
@@ -51,14 +53,16 @@ const Word* Context::ask(Id block, Id world, Id row, const Word* arguments) {
 void Context::post(const store::Message& message, Handle sender, std::span<const Word> arguments) {
     if (!state.exists(message.target)) return;
     store::Mailbox& mailbox = state.mailboxes[program.shapes[store::table_of(message.target)].mailbox];
-    if (mailbox.messages.size() >= limits::waiting_commands) [[unlikely]] {
-        return stop(state.identity(message.target).world,
-                    message.origin.site == no_id ? Span{} : program.sites[message.origin.site].span,
-                    fmt::format("more commands are waiting than the limit of {}; the last is '{}'",
-                                limits::waiting_commands, program.commands[message.command].name),
-                    message.target);
-    }
+    if (mailbox.messages.size() >= limits::waiting_commands) return refuse(message);
     mailbox.post(message, sender, arguments);
+}
+
+void Context::refuse(const store::Message& message) {
+    stop(state.identity(message.target).world,
+         message.origin.site == no_id ? Span{} : program.sites[message.origin.site].span,
+         fmt::format("more commands are waiting than the limit of {}; the last is '{}'", limits::waiting_commands,
+                     program.commands[message.command].name),
+         message.target);
 }
 
 void Context::set_paused(Id world, bool paused, store::Origin origin) {
@@ -70,6 +74,12 @@ void Context::set_paused(Id world, bool paused, store::Origin origin) {
 void Context::set_playing(Id world, bool playing) {
     if (world_table().is_playing(world) == playing) return;
     world_table().set_playing(world, playing);
+    if (has_only_lone_entities_) {
+        for (store::Table& table : std::span(state.tables).subspan(1)) {
+            if (table.size() != 0) table.set_playing(world, playing && table.identity(world).exists());
+        }
+        return;
+    }
     for (const Handle entity : state.worlds[world].roster) {
         state.tables[store::table_of(entity)].set_playing(store::row_of(entity), playing && state.exists(entity));
     }
@@ -87,12 +97,31 @@ void Context::stop(Id world, Span span, std::string message, Handle entity, std:
     end(world);
 }
 
+void Context::prefetch(Id world) const {
+    const auto prefetch_all = [](const auto& object) {
+        constexpr std::size_t line = 64;
+        for (std::size_t at = 0; at < sizeof object + line; at += line)
+            __builtin_prefetch(reinterpret_cast<const char*>(&object) + std::min(at, sizeof object - 1));
+    };
+    prefetch_all(outcomes[world]);
+    prefetch_all(state.worlds[world]);
+    const store::Table& table = state.tables[program::world_table];
+    const std::vector<program::Width>& widths = table.shape().columns;
+    for (Id column = 0; column < widths.size(); ++column) {
+        if (widths[column] == program::Width::word)
+            __builtin_prefetch(table.words(column) + world);
+        else
+            __builtin_prefetch(table.smalls(column) + world);
+    }
+}
+
 void Context::end(Id world) {
     if (!is_live(world)) return;
     vm::put_bit(live.data(), world, false);
     --live_count;
     set_playing(world, false);
     ended.push_back(world);
+    __builtin_prefetch(state.worlds[world].roster.data());
 }
 
 }  // namespace cbp::sim

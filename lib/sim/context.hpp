@@ -75,12 +75,19 @@ struct Context {
 
     // Queues a command at once. It is dropped if the target does not exist.
     void post(const store::Message& message, Handle sender, std::span<const Word> arguments);
+    // Stops the world of a command for which there is no room.
+    void refuse(const store::Message& message);
     void set_paused(Id world, bool paused, store::Origin origin);
     // Whether the world's entities act.
     void set_playing(Id world, bool playing);
     void fail(Id world, Id check, std::string reason);
     void stop(Id world, Span span, std::string message, Handle entity, std::vector<Note> notes = {});
     void end(Id world);
+    // Among thousands of worlds, what only a world's end and beginning touch has long left the cache.
+    void prefetch(Id world) const;
+
+private:
+    bool has_only_lone_entities_;  // so a world's entities are found without its roster
 };
 
 }  // namespace cbp::sim

@@ -12,18 +12,45 @@ namespace {
 
 using program::TalkerPart;
 
-// Whether or not they are playing.
+enum class Talkers { all, in_a_talk, due };
+
+// Whether or not they are playing. With several worlds, those that are due are all who are in a talk.
 template <class Visit>
-void for_each_talker(Context& context, Visit visit) {
+void for_each_talker(Context& context, Talkers which, Visit visit) {
+    const vm::Kernels& kernels = context.workers.kernels();
+    const Word free = context.program.talk_states[static_cast<std::size_t>(program::TalkState::free)];
+    std::vector<vm::MaskWord> passed_over;
+    std::vector<vm::MaskWord> chosen;
     for (const Id id : context.program.talker_tables) {
         const store::Table& table = context.state.tables[id];
-        for (Id row = 0; row < table.size(); ++row) {
-            if (table.identity(row).life() != store::Life::alive) continue;
-            for (const TalkerPart& part : table.shape().talkers) {
-                if (table.holds(table.shape().parts[part.part].present, row)) visit(Talker{table.handle(row), &part});
-            }
+        const Id words = vm::mask_words(table.size());
+        for (const TalkerPart& part : table.shape().talkers) {
+            passed_over.assign(2 * std::size_t{words}, 0);
+            const auto test = [&](Id first_word, program::Op op, program::Operand column, Word bound) {
+                kernels.comparison_of(op).whole(passed_over.data() + first_word,
+                                                {vm::Stream{table.words(column.index)}, vm::Stream{&bound, true}},
+                                                table.size());
+            };
+            if (which != Talkers::all) test(0, program::Op::same, part.state, free);
+            if (which == Talkers::due && context.state.worlds.size() == 1)
+                test(words, program::Op::greater, part.deadline, program::to_word(context.played(0)));
+            chosen.resize(words);
+            for (Id word = 0; word < words; ++word) chosen[word] = ~(passed_over[word] | passed_over[words + word]);
+            vm::for_each_lane(chosen.data(), words, [&](Id row) {
+                if (row < table.size() && table.identity(row).life() == store::Life::alive &&
+                    table.holds(table.shape().parts[part.part].present, row)) {
+                    visit(Talker{table.handle(row), &part});
+                }
+            });
         }
     }
+}
+
+bool is_a_talk_key_pressed(const Context& context, Id world) {
+    const program::Program& program = context.program;
+    return std::ranges::any_of(std::array{program.space_key, program.up_key, program.down_key}, [&](Id key) {
+        return key != no_id && context.number(world, program.keys[key].pressed) != 0;
+    });
 }
 
 // Something for a controller to do in this tick. Each one's are in the order of this list.
@@ -90,9 +117,12 @@ void update_talks(Context& context) {
     store::State& state = context.state;
     std::vector<Errand> errands;
     take_pushed_talks(context, errands);
-    vm::for_each_lane(context.world_table().playing(), static_cast<Id>(context.live.size()),
-                      [&](Id world) { take_scripted(context, world, errands); });
-    for_each_talker(context, [&](Talker talker) {
+    Talkers concerned = Talkers::due;
+    vm::for_each_lane(context.world_table().playing(), static_cast<Id>(context.live.size()), [&](Id world) {
+        take_scripted(context, world, errands);
+        if (is_a_talk_key_pressed(context, world)) concerned = Talkers::all;
+    });
+    for_each_talker(context, concerned, [&](Talker talker) {
         const bool playing = state.tables[store::table_of(talker.entity)].is_playing(store::row_of(talker.entity));
         if (playing && Talk(context, talker).needs_update()) errands.push_back({talker});
     });
@@ -155,9 +185,7 @@ std::string ask_to_choose(Context& context, Id world, const std::string& reply) 
 
 Talks::Talks(Context& context) : context_(context) {
     std::vector<Talker> talking;
-    for_each_talker(context, [&](Talker talker) {
-        if (Talk(context, talker).state() != program::TalkState::free) talking.push_back(talker);
-    });
+    for_each_talker(context, Talkers::in_a_talk, [&](Talker talker) { talking.push_back(talker); });
     std::ranges::stable_sort(talking, {}, [&](Talker talker) { return context.state.identity(talker.entity).serial; });
     for (const Talker talker : talking) {
         by_party_.emplace(talker.entity, talker);

@@ -17,18 +17,7 @@ void Drain::run(Id mailbox) {
     if (progress_.size() < table_->size()) progress_.resize(table_->size());
     std::swap(mail_, state.mailboxes[mailbox]);
 
-    round_count_ = 0;
-    for (Id at = 0; at < mail_.messages.size(); ++at) {
-        const Message& message = mail_.messages[at];
-        const Id row = store::row_of(message.target);
-        if (!table_->identity(row).exists_as(message.target)) continue;
-        if (table_->is_playing(row)) {
-            enqueue(at);
-        } else {
-            const std::size_t width = store::width_of(state.command(mailbox, message.command).arguments);
-            state.mailboxes[mailbox].post(message, mail_.sender(message), {mail_.arguments(message), width});
-        }
-    }
+    sort_into_rounds(mailbox);
     for (std::size_t round = 0; round < round_count_; ++round) {
         std::swap(current_, rounds_[round]);
         if (context_.workers.effects().overflowed_at == no_id) run_round(current_);
@@ -37,6 +26,31 @@ void Drain::run(Id mailbox) {
     for (const Message& message : mail_.messages) progress_[store::row_of(message.target)] = {};
     mail_.messages.clear();
     mail_.words.clear();
+}
+
+void Drain::sort_into_rounds(Id mailbox) {
+    if (rounds_.empty()) rounds_.emplace_back();
+    round_count_ = 1;
+    Id* first_round = grow(rounds_[0], mail_.messages.size());
+    const store::Identity* identities = &table_->identity(0);
+    const vm::MaskWord* playing = table_->playing();
+    Progress* progress = progress_.data();
+    const std::span<const Message> messages = mail_.messages;
+    for (Id at = 0; at < messages.size(); ++at) {
+        const Message& message = messages[at];
+        const Id row = store::row_of(message.target);
+        if (!identities[row].exists_as(message.target)) continue;
+        if (!vm::is_set(playing, row)) {
+            const std::size_t width = store::width_of(context_.state.command(mailbox, message.command).arguments);
+            context_.state.mailboxes[mailbox].post(message, mail_.sender(message), {mail_.arguments(message), width});
+        } else if (progress[row].queued == 0) {
+            progress[row].queued = 1;
+            *first_round++ = at;
+        } else {
+            enqueue(at);
+        }
+    }
+    end_at(rounds_[0], first_round);
 }
 
 void Drain::enqueue(Id message) {
@@ -48,8 +62,10 @@ void Drain::enqueue(Id message) {
     rounds_[round].push_back(message);
 }
 
-void Drain::run_round(std::vector<Id>& round) {
+void Drain::run_round(PlainVector<Id>& round) {
     const auto command = [&](Id message) { return mail_.messages[message].command; };
+    const auto differs = [&](Id message) { return command(message) != command(round.front()); };
+    if (!round.empty() && std::ranges::none_of(round, differs)) return handle(round);
     radix_sort(round, spare_, command);
     for (auto first = round.begin(); first != round.end();) {
         const auto end =
@@ -71,14 +87,19 @@ void Drain::handle(std::span<const Id> messages) {
     const program::Guard present = own_queue ? program::Guard{} : table_->shape().parts[layout_->part].present;
     rows_.clear();
     arguments_.clear();
+    Id* next_row = grow(rows_, messages.size());
+    const Word** next_arguments = grow(arguments_, messages.size());
+    const bool filters = table_->shape().halted != no_id || !present.always();
+    const bool records = own_queue && context_.program.traces;
     for (const Id at : messages) {
         const Message& message = mail_.messages[at];
         const Id row = store::row_of(message.target);
-        if (context_.is_halted(*table_, row) || !table_->holds(present, row)) continue;
-        if (own_queue && context_.program.traces) record(message);
-        rows_.push_back(row);
-        arguments_.push_back(&mail_.words[message.words]);
+        if (filters && (context_.is_halted(*table_, row) || !table_->holds(present, row))) continue;
+        if (records) record(message);
+        *next_row++ = row;
+        *next_arguments++ = &mail_.words[message.words];
     }
+    end_at(rows_, next_row);
     const Id block = handler_for(mail_.messages[messages.front()].command);
     if (block == no_id) return;
     const std::size_t first_effect = context_.workers.effects().list.size();

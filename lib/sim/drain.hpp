@@ -18,8 +18,9 @@ private:
         Id own_sends = 0;
     };
 
+    void sort_into_rounds(Id mailbox);
     void enqueue(Id message);
-    void run_round(std::vector<Id>& round);
+    void run_round(PlainVector<Id>& round);
     void handle(std::span<const Id> messages);
     Id handler_for(Id command) const;
     void record(const store::Message& message);
@@ -30,10 +31,10 @@ private:
     store::Table* table_ = nullptr;
     store::Mailbox mail_;
     std::vector<Progress> progress_;  // by row; all zero between drains
-    std::vector<std::vector<Id>> rounds_;
+    std::vector<PlainVector<Id>> rounds_;
     std::size_t round_count_ = 0;
-    std::vector<Id> current_, spare_, rows_;
-    std::vector<const Word*> arguments_;
+    PlainVector<Id> current_, spare_, rows_;
+    PlainVector<const Word*> arguments_;
 };
 
 // Queues the delayed commands that are due.

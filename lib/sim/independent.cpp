@@ -59,9 +59,12 @@ Id even_share(const Workers& workers, Id rows) {
 }
 
 void advance(store::Table& worlds, const program::WorldColumns& columns, double ticks) {
-    for (const Id column : {columns.tick, columns.played}) {
+    const auto add_to = [&](Id column) {
         worlds.words(column)[0] = program::to_word(program::to_number(worlds.words(column)[0]) + ticks);
-    }
+    };
+    add_to(columns.tick);
+    if (columns.played != columns.tick) add_to(columns.played);
+    worlds.renew_narrow_copies();
 }
 
 void play_share(Context& context, vm::Interpreter& vm, const Share& share, FirstFaults& faults) {

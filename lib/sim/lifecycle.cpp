@@ -57,6 +57,23 @@ private:
     Handle last_added_to_ = store::none;
 };
 
+// `entities` is in creation order, and has all of `gone`.
+void erase_in_order(const store::State& state, std::vector<Handle>& entities, std::span<Handle> gone) {
+    const auto serial = [&](Handle entity) { return state.identity(entity).serial; };
+    if (!std::ranges::is_sorted(gone, {}, serial)) std::ranges::sort(gone, {}, serial);
+    constexpr std::ptrdiff_t nearby = 32;
+    auto kept = entities.begin();
+    auto next = entities.begin();
+    for (const Handle entity : gone) {
+        const auto near_end = next + std::min(nearby, entities.end() - next);
+        auto found = std::find(next, near_end, entity);
+        if (found == near_end) found = std::ranges::lower_bound(near_end, entities.end(), serial(entity), {}, serial);
+        kept = kept == next ? found : std::copy(next, found, kept);
+        next = found + 1;
+    }
+    entities.erase(kept, next);
+}
+
 // Takes these worlds' requests, in the order in which they are carried out.
 store::Requests take_requests(Context& context, const vm::MaskWord* worlds) {
     store::Requests taken = std::exchange(context.state.requests, {});
@@ -89,7 +106,11 @@ void destroy(Context& context, std::span<const Death> deaths, double extra_ticks
     if (deaths.empty()) return;
     store::State& state = context.state;
     const Talks talks(context);
-    std::vector<std::pair<Id, Id>> thinned;  // world and table
+    struct Loss {
+        Id world, kind;
+        Handle entity;
+    };
+    std::vector<Loss> losses;
     for (const auto& [entity, origin] : deaths) {
         store::Identity& identity = state.identity(entity);
         if (!state.exists(entity) || !context.is_live(identity.world)) continue;
@@ -101,18 +122,19 @@ void destroy(Context& context, std::span<const Death> deaths, double extra_ticks
         if (identity.name.index != 0)
             bury(context, entity, context.played(identity.world) + extra_ticks + readable_ticks);
         talks.end_those_of(entity);
-        const std::pair place{identity.world, store::table_of(entity)};
-        if (thinned.empty() || thinned.back() != place) thinned.push_back(place);
+        for (const Id kind : context.program.shapes[store::table_of(entity)].kinds)
+            losses.push_back({identity.world, kind, entity});
     }
 
-    std::vector<std::pair<Id, Id>> kinds;
-    for (const auto& [world, table] : thinned) {
-        for (const Id kind : context.program.shapes[table].kinds) kinds.emplace_back(world, kind);
-    }
-    std::ranges::sort(kinds);
-    kinds.erase(std::unique(kinds.begin(), kinds.end()), kinds.end());
-    for (const auto& [world, kind] : kinds) {
-        std::erase_if(state.worlds[world].members[kind], [&](Handle entity) { return !state.exists(entity); });
+    std::vector<Loss> spare;
+    const auto list_of = [](const Loss& loss) { return std::uint64_t{loss.world} << 32 | loss.kind; };
+    radix_sort(losses, spare, list_of);
+    std::vector<Handle> gone;
+    for (auto loss = losses.begin(); loss != losses.end(); ++loss) {
+        gone.push_back(loss->entity);
+        if (loss + 1 != losses.end() && list_of(loss[1]) == list_of(*loss)) continue;
+        erase_in_order(state, state.worlds[loss->world].members[loss->kind], gone);
+        gone.clear();
     }
 }
 
@@ -121,12 +143,14 @@ void forget_the_dead(Context& context) {
     std::erase_if(context.grieving, [&](Id id) {
         store::World& world = state.worlds[id];
         if (!context.is_live(id)) return true;
-        const std::size_t released = std::erase_if(world.graves, [&](const store::Grave& grave) {
+        std::vector<Handle> gone;
+        std::erase_if(world.graves, [&](const store::Grave& grave) {
             if (grave.until > context.played(id)) return false;
             state.tables[store::table_of(grave.entity)].release_row(store::row_of(grave.entity));
+            gone.push_back(grave.entity);
             return true;
         });
-        if (released != 0) std::erase_if(world.roster, [&](Handle entity) { return !state.readable(entity); });
+        erase_in_order(state, world.roster, gone);
         return world.graves.empty();
     });
 }

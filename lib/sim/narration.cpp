@@ -58,7 +58,7 @@ void Settlement::narrate_command(const Effect& effect, const Site& site, const W
 
 // The line comes before whatever the microstep's blocks did, so its states are collected from the effects ahead.
 void Settlement::narrate_microstep(const Effect& effect, const Site& site) {
-    const std::vector<Effect>& list = context_.workers.effects().list;
+    const auto& list = context_.workers.effects().list;
     const auto kind_at = [&](const Effect* other) {
         const bool own =
             other != list.data() + list.size() && other->serial == effect.serial && other->world == effect.world;

@@ -35,6 +35,13 @@ struct Outcome {
     std::optional<Fault> fault;
     std::vector<Failure> failures;
     std::vector<MetricValue> metrics;  // once the world has ended without a fault
+
+    // Keeps its memory.
+    void clear() {
+        fault.reset();
+        failures.clear();
+        metrics.clear();
+    }
 };
 
 // A transition, reaction or reply that was considered in a tick that was explained.

@@ -6,12 +6,12 @@
 #include <bit>
 #include <cstdint>
 #include <utility>
-#include <vector>
 
 namespace cbp::sim {
 
-template <class Item, class Key>
-void radix_sort(std::vector<Item>& items, std::vector<Item>& spare, Key key) {
+template <class Items, class Key>
+void radix_sort(Items& items, Items& spare, Key key) {
+    using Item = typename Items::value_type;
     constexpr std::size_t few = 48;
     constexpr int digit_bits = 9;
     if (items.size() <= few) {

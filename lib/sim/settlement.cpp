@@ -17,7 +17,7 @@ using store::Request;
 namespace {
 
 // If this fault is a command loop, a note that names the commands in it, from the sends that led up to it.
-std::vector<Note> loop_behind(const program::Program& program, const std::vector<vm::Effect>& list,
+std::vector<Note> loop_behind(const program::Program& program, std::span<const vm::Effect> list,
                               const vm::Effect& fault) {
     constexpr std::size_t recent_sends = limits::own_sends / 2;
     std::vector<std::string_view> names;
@@ -39,7 +39,7 @@ std::vector<Note> loop_behind(const program::Program& program, const std::vector
 }  // namespace
 
 void Settlement::put_in_order(vm::Effects& effects) {
-    std::vector<Effect>& list = effects.list;
+    PlainVector<Effect>& list = effects.list;
     const auto key = [](const Effect& effect) { return std::uint64_t{effect.world} << 32 | effect.serial; };
     if (std::ranges::is_sorted(list, {}, key)) return;
 
@@ -72,17 +72,20 @@ void Settlement::apply_all(OwnSends own_sends) {
     put_in_order(effects);
     const Effect* previous = nullptr;
     for (const Effect& effect : effects.list) {
+        const Site& site = program_.sites[effect.site];
+        if (site.kind == Site::Kind::send && !program_.traces) continue;
         if (previous == nullptr || previous->serial != effect.serial || previous->world != effect.world) {
             cause_ = command_ = context_.settlement_cause;
             if (program_.traces) own_causes_.clear();
             context_.tracer.held_for(effect.serial);
         }
         previous = &effect;
-        if (context_.is_live(effect.world)) apply(effect, program_.sites[effect.site], effects.values(effect));
+        if (site.kind == Site::Kind::send)
+            send_causes_.push_back(cause_);
+        else if (context_.is_live(effect.world))
+            apply(effect, site, effects.values(effect));
     }
-    // What an entity sends to itself is queued at once, so it goes before all of these.
-    for (const auto& [effect, cause] : sends_) send(*effect, effects.values(*effect), cause);
-    sends_.clear();
+    post_sends(effects);
     if (!writers_.empty()) writers_.clear();
     effects.clear();
 }
@@ -101,7 +104,6 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
             own_causes_.push_back(cause_);
         }
         return;
-    case Site::Kind::send: sends_.emplace_back(&effect, cause_); return;
     case Site::Kind::send_later: return delay(effect, site, values);
     case Site::Kind::push: return push(effect, site, values);
     case Site::Kind::spawn:
@@ -122,7 +124,7 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
         context_.set(effect.world, columns.quitting, 1);
         context_.tracer.event(effect.world, store::none, "quit", {}, origin(effect));
         return;
-    case Site::Kind::finish: context_.ending.push_back(effect.world); return;
+    case Site::Kind::finish: context_.prefetch(effect.world); return context_.ending.push_back(effect.world);
     case Site::Kind::cover: ++context_.coverage[site.id]; return;
     case Site::Kind::host: return context_.workers.host()->react(site, effect.actor, values);
     case Site::Kind::answer:
@@ -137,10 +139,60 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
     }
 }
 
-void Settlement::send(const Effect& effect, const Word* values, std::uint64_t cause) {
-    const Site& site = program_.sites[effect.site];
-    context_.post({values[0], {}, site.id, 0, {origin(effect).site, cause}}, site.alone ? store::none : effect.actor,
-                  {values + 1, program_.commands[site.id].width});
+// What an entity sends to itself is queued at once, so it goes before all of these.
+void Settlement::post_sends(const vm::Effects& effects) {
+    next_cause_ = program_.traces ? send_causes_.data() : nullptr;
+    for (const Effect* effect = effects.list.data(); effect != effects.list.data() + effects.list.size();)
+        effect = program_.sites[effect->site].kind == Site::Kind::send ? post_alike(effect, effects) : effect + 1;
+    send_causes_.clear();
+}
+
+// Posts the sends from `first` on that have its site and go to its target's table. Gives the effect after them.
+const vm::Effect* Settlement::post_alike(const Effect* first, const vm::Effects& effects) {
+    const Site& site = program_.sites[first->site];
+    const std::size_t width = program_.commands[site.id].width;
+    const Word* const words = effects.words.data();
+    const Id table = store::table_of(words[first->values]);
+    const Effect* const end =
+        std::find_if(first + 1, effects.list.data() + effects.list.size(), [&](const Effect& effect) {
+            return effect.site != first->site || store::table_of(words[effect.values]) != table;
+        });
+    const auto count = static_cast<std::size_t>(end - first);
+    const std::uint64_t* causes = next_cause_;
+    if (causes != nullptr) next_cause_ += count;
+    if (table == program::world_table) return end;
+
+    store::Mailbox& mailbox = state_.mailboxes[program_.shapes[table].mailbox];
+    const std::size_t room =
+        std::min(count, limits::waiting_commands - std::min(mailbox.messages.size(), limits::waiting_commands));
+    store::Message* message = grow(mailbox.messages, room);
+    const store::Message* const full = message + room;
+    Word* word = grow(mailbox.words, room * (width + 1));
+    const Word* const first_word = mailbox.words.data();
+    const store::Identity* identities = &state_.tables[table].identity(0);
+    const vm::MaskWord* live = context_.live.data();
+    const Id command = site.id;
+    const Id origin_site = origin(*first).site;
+    const bool alone = site.alone;
+    for (const Effect* effect = first; effect != end; ++effect) {
+        const Word* values = words + effect->values;
+        const Handle target = values[0];
+        if (!identities[store::row_of(target)].exists_as(target) || !vm::is_set(live, effect->world)) continue;
+        if (message == full) [[unlikely]] {
+            context_.refuse({target, {}, command, 0, {origin_site}});
+            continue;
+        }
+        *message++ = {target,
+                      {},
+                      command,
+                      static_cast<Id>(word - first_word),
+                      {origin_site, causes != nullptr ? causes[effect - first] : 0}};
+        *word++ = alone ? store::none : effect->actor;
+        for (std::size_t part = 1; part <= width; ++part) *word++ = values[part];
+    }
+    end_at(mailbox.messages, message);
+    end_at(mailbox.words, word);
+    return end;
 }
 
 void Settlement::delay(const Effect& effect, const Site& site, const Word* values) {

@@ -54,7 +54,8 @@ private:
     void apply_all(OwnSends own_sends);
     void put_in_order(vm::Effects& effects);
     void apply(const Effect& effect, const Site& site, const Word* values);
-    void send(const Effect& effect, const Word* values, std::uint64_t cause);
+    void post_sends(const vm::Effects& effects);
+    const Effect* post_alike(const Effect* first, const vm::Effects& effects);
     void delay(const Effect& effect, const Site& site, const Word* values);
     void push(const Effect& effect, const Site& site, const Word* values);
     void request(const Effect& effect, const Site& site, const Word* values);
@@ -76,12 +77,13 @@ private:
     const program::Program& program_;
 
     OwnSends own_sends_ = OwnSends::to_queue;
-    std::vector<Effect> sorted_;
+    PlainVector<Effect> sorted_;
     std::vector<std::uint64_t> last_seen_;  // by world: the settlement's number, and a serial
     std::uint64_t settlements_ = 0;
-    std::vector<std::pair<const Effect*, std::uint64_t>> sends_;  // with their causes
-    std::unordered_map<std::uint64_t, Writers> writers_;          // by world and column
-    std::vector<std::uint64_t> runs_;                             // by world
+    std::vector<std::uint64_t> send_causes_;  // if there is a trace
+    const std::uint64_t* next_cause_ = nullptr;
+    std::unordered_map<std::uint64_t, Writers> writers_;  // by world and column
+    std::vector<std::uint64_t> runs_;                     // by world
 
     // Of the entity whose effects are being applied.
     std::uint64_t cause_ = 0;

@@ -23,7 +23,7 @@ void Simulation::begin(std::span<const Beginning> beginnings) {
         context.set_playing(world, false);
         context.state.clear_world(world);
         context.state.worlds[world].seed = seed;
-        context.outcomes[world] = {};
+        context.outcomes[world].clear();
         if (!context.is_live(world)) ++context.live_count;
         vm::set_bit(context.live.data(), world);
         vm::set_bit(beginning_.data(), world);
@@ -55,16 +55,21 @@ void Simulation::adopt(std::span<const Id> live_worlds) {
         context.set_playing(world, context.number(world, context.program.world.playing) != 0);
         if (!context.state.worlds[world].graves.empty()) context.grieving.push_back(world);
     }
+    for (store::Table& table : context.state.tables) table.renew_narrow_copies();
     context.workers.neighbours().forget();
 }
 
 void Simulation::count_tick(Id column, const vm::MaskWord* worlds) {
     store::Table& table = context_.world_table();
+    const program::WorldColumns& columns = context_.program.world;
+    const vm::Kernels& kernels = context_.workers.kernels();
+    if (column == columns.played && columns.narrow_played != no_id)
+        kernels.count_up(table.smalls(columns.narrow_played), worlds, table.size());
     if (table.size() == 1)
         return context_.set(0, column, context_.number(0, column) + static_cast<double>(*worlds & 1));
     const Word one = program::to_word(1);
-    const auto add = context_.workers.kernels().arithmetic[static_cast<std::size_t>(program::Op::add)];
-    add(table.words(column), worlds, {vm::Stream{table.words(column)}, vm::Stream{&one, true}}, table.size());
+    kernels.arithmetic_of(program::Op::add)
+        .whole(table.words(column), worlds, {vm::Stream{table.words(column)}, vm::Stream{&one, true}}, table.size());
 }
 
 void Simulation::step() {
@@ -80,7 +85,7 @@ void Simulation::step() {
 
     if (program.can_switch_scenes) context.for_each_live([&](Id world) { switch_scenes(context, world); });
     take_input();
-    count_tick(program.world.played, playing);
+    if (program.world.played != program.world.tick) count_tick(program.world.played, playing);
     run_step(context, program.controllers);
     context.run_worlds(program.scene_update, context.live.data());
     if (context.world_table().any_playing()) {

@@ -43,6 +43,7 @@ struct Identity {
     Life life() const { return static_cast<Life>(stamp & 3); }
     void set(Life life) { stamp = (stamp & ~3U) | static_cast<std::uint32_t>(life); }
 
+    bool exists() const { return (stamp & 1) != 0; }
     bool exists_as(Handle handle) const { return (stamp | 2) == (generation_of(handle) << 2 | 3); }
     bool readable_as(Handle handle) const { return (stamp | 1) == (generation_of(handle) << 2 | 3); }
 };

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/plain_vector.hpp"
 #include "program/program.hpp"
 #include "store/table.hpp"
 #include "store/texts.hpp"
@@ -27,17 +28,16 @@ struct Message {
 
 // The queues of all rows of one table, or of one of its parts, interleaved.
 struct Mailbox {
-    std::vector<Message> messages;
-    std::vector<Word> words;
+    PlainVector<Message> messages;
+    PlainVector<Word> words;
 
     Handle sender(const Message& message) const { return words[message.words]; }
     const Word* arguments(const Message& message) const { return words.data() + message.words + 1; }
 
-    void post(Message message, Handle sender, std::span<const Word> arguments) {
-        message.words = static_cast<Id>(words.size());
+    void post(const Message& message, Handle sender, std::span<const Word> arguments) {
+        messages.emplace_back(message).words = static_cast<Id>(words.size());
         words.push_back(sender);
         for (const Word word : arguments) words.push_back(word);
-        messages.push_back(message);
     }
 };
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "program/operations.hpp"
+
 namespace cbp::store {
 namespace {
 
@@ -28,6 +30,13 @@ void Table::freeze_past(Id column, Id copy) {
     if (size() == 0) return;
     std::memcpy(words(copy), words(column), bytes_in_use(column));
     offsets_[column].past = offsets_[copy].now;
+}
+
+void Table::renew_narrow_copies() {
+    for (const auto [column, copy] : shape_->narrow_copies) {
+        for (Id row = 0; row < size(); ++row)
+            smalls(copy)[row] = program::narrow(program::to_number(words(column)[row]));
+    }
 }
 
 void Table::set_playing(Id row, bool playing) {

@@ -33,6 +33,9 @@ public:
     void freeze_past(Id column, Id copy);
     void thaw_past(Id column) { offsets_[column].past = offsets_[column].now; }
 
+    // For when something other than compiled code has written to the columns.
+    void renew_narrow_copies();
+
     bool holds(program::Guard guard, Id row) const { return guard.always() || guard.admits(smalls(guard.column)[row]); }
 
     Identity& identity(Id row) { return identities_[row]; }

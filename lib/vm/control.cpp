@@ -34,13 +34,7 @@ Frame Interpreter::pack(const Frame& frame, std::span<const Id> chosen, std::spa
             Word* to = packed.word(reg);
             for (Id lane = 0; lane < count; ++lane) to[lane] = from[chosen[lane]];
         } else if (reg.place == Operand::Place::mask) {
-            const MaskWord* from = frame.mask(reg);
-            for (Id word = 0; word < packed.words; ++word) {
-                MaskWord bits = 0;
-                for (Id lane = std::min(count, word * 64 + 64); lane-- > word * 64;)
-                    bits = bits * 2 + is_set(from, chosen[lane]);
-                packed.mask(reg)[word] = bits;
-            }
+            kernels_.pick_bits(packed.mask(reg), frame.mask(reg), chosen.data(), count);
         }
     }
     return packed;
@@ -113,9 +107,10 @@ void Interpreter::dispatch(const Frame& frame, const Instruction& in, MaskWord* 
     const Stack::Level level(stack_);
     MaskWord* masks = stack_.take<MaskWord>(arm_count * frame.words);
     const Instruction* end = end_of(frame, in);
+    const std::uint16_t* states = small_stream(frame, in.a);
     MaskWord* mask = masks;
     for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
-        in_range(frame, in.a, arm->low, arm->high, active, mask);
+        test_range(frame, states, {0, arm->low, arm->high}, active, mask);
     }
     mask = masks;
     for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {

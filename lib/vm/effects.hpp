@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/limits.hpp"
+#include "base/plain_vector.hpp"
 #include "store/table.hpp"
 
 namespace cbp::vm {
@@ -18,11 +19,20 @@ struct Effect {
     Id site = 0;
     Id values = 0;  // in the words
     store::Handle actor = store::none;
+
+    // Field by field: copying what was just written in pieces stalls the CPU.
+    [[gnu::always_inline]] void set(const store::Identity& identity, Id table, Id row, Id its_site, Id first_word) {
+        serial = identity.serial;
+        world = identity.world;
+        site = its_site;
+        values = first_word;
+        actor = table == program::world_table ? store::none : store::make_handle(table, row, identity.generation());
+    }
 };
 
 struct Effects {
-    std::vector<Effect> list;
-    std::vector<Word> words;
+    PlainVector<Effect> list;
+    PlainVector<Word> words;
     std::size_t faults = 0;
     Id overflowed_at = program::no_id;  // the site that passed limits::step_effects
     bool out_of_time = false;           // or else the host would wait no longer
@@ -39,8 +49,7 @@ struct Effects {
 
     // Its values are the words that are added next.
     void add(const store::Table& table, Id row, Id site) {
-        const store::Identity& identity = table.identity(row);
-        list.push_back({identity.serial, identity.world, site, static_cast<Id>(words.size()), table.handle(row)});
+        list.emplace_back().set(table.identity(row), table.id(), row, site, static_cast<Id>(words.size()));
     }
 
     struct Mark {

@@ -34,8 +34,7 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
     std::array<Word*, 3> out{};
     for (std::size_t part = 0; part < width; ++part) out[part] = frame.word(in.outputs[part]);
 
-    const auto read_slowly = [&](Id lane) {
-        const store::Handle entity = entities[lane];
+    const auto read_from = [&](Id lane, store::Handle entity) {
         const PlaceFinder::Place* place = finder.find(entity);
         if (place == nullptr) fault(frame, in, lane, entity);
         const std::size_t first = place && in.b ? row_number(rows, lane, place->words.size() / width) * width : 0;
@@ -44,33 +43,58 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
         }
     };
 
-    // Mostly one table has the field, always and in columns. That leaves one check for each lane.
+    const auto read_slowly = [&](Id lane) { read_from(lane, entities[lane]); };
+
+    // Mostly the entities are of one table, which always has the field. That leaves one check for each lane.
     const std::vector<PlaceFinder::Place>& places = program_.fields[in.id].places;
-    const auto in_column = [](Operand word) { return word.place == Operand::Place::column; };
-    if (places.size() != 1 || !places[0].guard.always() || in.b || in.op == Op::read_own ||
-        !std::ranges::all_of(places[0].words, in_column) || state_.tables[places[0].table].size() == 0) {
+    const auto is_shared = [](Operand word) { return word.place == Operand::Place::shared; };
+    if (in.b || in.op == Op::read_own || frame.count == 1) return for_each_lane(active, frame.words, read_slowly);
+    const Id id = store::table_of(entities[first_set(active)]);
+    const auto place = std::ranges::lower_bound(places, id, {}, &PlaceFinder::Place::table);
+    if (place == places.end() || place->table != id || !place->guard.always() ||
+        std::ranges::any_of(place->words, is_shared))
         return for_each_lane(active, frame.words, read_slowly);
+
+    // The parts that are in columns come first.
+    const Streams streams = past_columns(state_, in.id, id);
+    std::array<const Word*, 3> from{};
+    std::array<Word*, 3> to{};
+    std::size_t column_count = 0;
+    for (std::size_t part = 0; part < width; ++part) {
+        if (streams[part].uniform) continue;
+        from[column_count] = streams[part].data;
+        to[column_count++] = out[part];
     }
-    const store::Table& table = state_.tables[places[0].table];
-    std::array<const Word*, 3> columns{};
-    for (std::size_t part = 0; part < width; ++part) columns[part] = table.past_words(places[0].words[part].index);
+    const store::Table& table = state_.tables[id];
     const store::Identity* identities =
         !table.has_released_rows() && !frame.block->creates ? nullptr : &table.identity(0);
+    // A result may have the entity's register, so the lanes that need more care are only listed here.
+    Id* odd_lanes = stack_.take<Id>(frame.count);
+    store::Handle* odd_entities = stack_.take<store::Handle>(frame.count);
+    Id odd_count = 0;
     const auto read_quickly = [&]<std::size_t parts>() {
-        for_each_lane(active, frame.words, [=, id = table.id(), &read_slowly](Id lane) {
+        run_through_lanes(active, frame.words, [=, &odd_count](std::size_t lane) {
             const store::Handle entity = entities[lane];
             const Id row = store::row_of(entity);
             if (store::table_of(entity) != id || (identities != nullptr && !identities[row].readable_as(entity)))
                 [[unlikely]] {
-                return read_slowly(lane);
+                odd_lanes[odd_count] = static_cast<Id>(lane);
+                odd_entities[odd_count++] = entity;
+                return;
             }
-            for (std::size_t part = 0; part < parts; ++part) out[part][lane] = columns[part][row];
+            for (std::size_t part = 0; part < parts; ++part) to[part][lane] = from[part][row];
         });
     };
-    if (width == 1)
-        read_quickly.operator()<1>();
-    else
-        read_quickly.operator()<3>();
+    switch (column_count) {
+    case 0: read_quickly.operator()<0>(); break;
+    case 1: read_quickly.operator()<1>(); break;
+    case 2: read_quickly.operator()<2>(); break;
+    default: read_quickly.operator()<3>();
+    }
+    for (std::size_t part = 0; part < width; ++part) {
+        if (streams[part].uniform) std::fill_n(out[part], frame.count, *streams[part].data);
+    }
+    for (Id odd = 0; odd < odd_count; ++odd) read_from(odd_lanes[odd], odd_entities[odd]);
 }
 
 void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWord* active) {
@@ -88,6 +112,18 @@ void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWor
             state_.set(entity, place->words[first + part], values[part][lane]);
         }
     });
+}
+
+void Interpreter::exists(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    MaskWord* out = frame.mask(in.out);
+    const Lanes entities = lanes(frame, in.a);
+    // Mostly there is nobody, which a vector can tell.
+    if (entities.index == counting_ && frame.count > few_lanes) {
+        kernels_.comparison_of(Op::same).whole(out, {Stream{entities.data}, Stream{&store::none, true}}, frame.count);
+        for (Id word = 0; word < frame.words; ++word) out[word] = ~out[word] & active[word];
+        active = out;
+    }
+    test_each_lane(out, active, frame.words, [&](Id lane) { return state_.exists(entities[lane]); });
 }
 
 void Interpreter::test(const Frame& frame, const Instruction& in, const MaskWord* active) {
@@ -120,10 +156,19 @@ void Interpreter::emit(const Frame& frame, const Instruction& in, const MaskWord
     if ((site.on_request && !explaining) || !effects.admit(in.site)) return;
     const Stack::Level level(stack_);
     const std::span<const Lanes> values(lanes(frame, in.inputs), in.inputs.size());
-    for_each_lane(active, frame.words, [&](Id lane) {
-        effects.add(*frame.table, frame.row(lane), in.site);
-        for (const Lanes& value : values) effects.words.push_back(value[lane]);
-    });
+    const std::size_t count = count_set(active, frame.words);
+    auto first_word = static_cast<Id>(effects.words.size());
+    Effect* effect = grow(effects.list, count);
+    Word* word = grow(effects.words, count * values.size());
+    const store::Identity* identities = &frame.table->identity(frame.base);
+    run_through_lanes(
+        active, frame.words,
+        [&, rows = frame.rows, base = frame.base, table = frame.table->id(), id = in.site](std::size_t lane) {
+            const Id row = rows[lane];
+            effect++->set(identities[row], table, base + row, id, first_word);
+            first_word += static_cast<Id>(values.size());
+            for (const Lanes& value : values) *word++ = value[lane];
+        });
     if (site.is_fault()) ++effects.faults;
 }
 
@@ -133,11 +178,11 @@ void Interpreter::entity_operation(const Frame& frame, const Instruction& in, co
     const auto each = [&](auto visit) { for_each_lane(active, frame.words, visit); };
     const auto fill = [&](auto value) {
         Word* out = frame.word(in.out);
-        each([&](Id lane) { out[lane] = value(lane); });
+        run_through_lanes(active, frame.words, [&](std::size_t lane) { out[lane] = value(static_cast<Id>(lane)); });
     };
     const Lanes a = in.a && in.op != Op::copy_small ? lanes(frame, in.a) : Lanes{};
     switch (in.op) {
-    case Op::argument: return fill([&](Id lane) { return frame.arguments[lane][in.id]; });
+    case Op::argument: return fill([given = frame.arguments, word = in.id](Id lane) { return given[lane][word]; });
     case Op::self: return fill([&](Id lane) { return table.handle(frame.row(lane)); });
     case Op::index: return fill([&](Id lane) { return to_word(table.identity(frame.row(lane)).name.index); });
     case Op::copy_small:
@@ -152,8 +197,7 @@ void Interpreter::entity_operation(const Frame& frame, const Instruction& in, co
         const Lanes value = lanes(frame, in.b);
         return each([&](Id lane) { rows[row_number(a, lane, in.outputs.size())][lane] = value[lane]; });
     }
-    case Op::exists:
-        return test_each_lane(frame.mask(in.out), active, frame.words, [&](Id lane) { return state_.exists(a[lane]); });
+    case Op::exists: return exists(frame, in, active);
     case Op::is:
     case Op::has: return test(frame, in, active);
     case Op::write: return write(frame, in, active);

@@ -1,7 +1,6 @@
 // The lanes that a piece of code runs on, their registers, and the stack that those live on.
 #pragma once
 
-#include <bit>
 #include <memory>
 #include <vector>
 
@@ -12,8 +11,6 @@
 namespace cbp::vm {
 
 constexpr Id largest_batch = 16384;
-
-constexpr Id mask_words(Id lanes) { return (lanes + 63) / 64; }
 
 struct Frame {
     const program::Block* block = nullptr;
@@ -34,60 +31,6 @@ struct Frame {
     Word* word(program::Operand operand) const { return word_registers + std::size_t{operand.index} * stride; }
     MaskWord* mask(program::Operand operand) const { return mask_registers + std::size_t{operand.index} * words; }
 };
-
-// An operand, lane by lane.
-struct Lanes {
-    Word* data = nullptr;
-    const Id* index = nullptr;
-
-    Word& operator[](Id lane) const { return data[index[lane]]; }
-    double number(Id lane) const { return program::to_number((*this)[lane]); }
-};
-
-inline bool is_set(const MaskWord* mask, Id lane) { return (mask[lane / 64] >> (lane % 64) & 1) != 0; }
-inline void set_bit(MaskWord* mask, Id lane) { mask[lane / 64] |= MaskWord{1} << (lane % 64); }
-inline void put_bit(MaskWord* mask, Id lane, bool value) {
-    mask[lane / 64] = (mask[lane / 64] & ~(MaskWord{1} << (lane % 64))) | MaskWord{value} << (lane % 64);
-}
-
-inline bool any_set(const MaskWord* mask, Id words) {
-    for (Id word = 0; word < words; ++word) {
-        if (mask[word] != 0) return true;
-    }
-    return false;
-}
-
-// Of a mask that is not empty.
-inline Id first_set(const MaskWord* mask) {
-    Id word = 0;
-    while (mask[word] == 0) ++word;
-    return word * 64 + std::countr_zero(mask[word]);
-}
-
-inline void set_first(MaskWord* mask, Id lanes) {
-    for (Id word = 0; word < lanes / 64; ++word) mask[word] = ~MaskWord{0};
-    if (lanes % 64 != 0) mask[lanes / 64] = (MaskWord{1} << (lanes % 64)) - 1;
-}
-
-template <class Visit>
-[[gnu::always_inline]] inline void for_each_lane(const MaskWord* mask, Id words, Visit visit) {
-    for (Id word = 0; word < words; ++word) {
-        for (MaskWord bits = mask[word]; bits != 0; bits &= bits - 1) visit(word * 64 + std::countr_zero(bits));
-    }
-}
-
-// Sets `out` to what the test says of each active lane.
-template <class Test>
-[[gnu::always_inline]] inline void test_each_lane(MaskWord* out, const MaskWord* active, Id words, Test test) {
-    for (Id word = 0; word < words; ++word) {
-        MaskWord result = 0;
-        for (MaskWord bits = active[word]; bits != 0; bits &= bits - 1) {
-            const int bit = std::countr_zero(bits);
-            result |= MaskWord{test(word * 64 + bit)} << bit;
-        }
-        out[word] = result;
-    }
-}
 
 // Memory that is taken and given back in nested order. What it hands out stays put, and holds old values.
 class Stack {

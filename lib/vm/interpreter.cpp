@@ -3,15 +3,12 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/random.hpp"
 #include "vm/selection.hpp"
 
 namespace cbp::vm {
 namespace {
 
 using program::Op;
-using program::to_number;
-using program::to_word;
 
 using LaneNumbers = std::array<Id, largest_batch>;
 constexpr LaneNumbers all_zero{};
@@ -48,6 +45,7 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(words);
         for (Id word = 0; word < words; ++word) active[word] = which[base / 64 + word];
+        sightings_.begin_batch();
         execute_block(frame, active);
     }
 }
@@ -62,6 +60,7 @@ void Interpreter::run(Id block, std::span<const Id> rows, const Word* const* arg
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(mask_words(count));
         set_first(active, count);
+        sightings_.begin_batch();
         execute_block(frame, active);
     }
 }
@@ -91,8 +90,8 @@ Stream Interpreter::stream(const Frame& frame, Operand operand) {
     const Lanes from = lanes(frame, operand);
     if (from.index == counting_ || from.index == zeros_) return {from.data, from.index == zeros_};
     Word* gathered = stack_.take<Word>(frame.stride);
-    const Id count = frame.count;
-    for (Id lane = 0; lane < count; ++lane) gathered[lane] = from[lane];
+    const std::size_t count = frame.count;
+    for (std::size_t lane = 0; lane < count; ++lane) gathered[lane] = from[lane];
     return {gathered};
 }
 
@@ -103,172 +102,27 @@ void Interpreter::fault(const Frame& frame, const Instruction& in, Id lane, Word
     ++effects.faults;
 }
 
-void Interpreter::run_kernel(const Frame& frame, const Instruction& in, const MaskWord* active,
-                             Kernels::Arithmetic kernel) {
-    const Stack::Level level(stack_);
-    const Streams operands{stream(frame, in.a), stream(frame, in.b), stream(frame, in.c)};
-    const Lanes out = lanes(frame, in.out);
-    const bool in_place = out.index == counting_;
-    Word* results = in_place ? out.data : stack_.take<Word>(frame.stride);
-    if (kernel(results, in_place && in.masked ? active : nullptr, operands, frame.count)) [[unlikely]] {
-        // Lanes that are not active may hold anything, so this is often a false alarm.
-        MaskWord* suspects = stack_.take<MaskWord>(frame.words);
-        const Word largest = to_word(std::numeric_limits<double>::max());
-        const auto is_finite = static_cast<std::size_t>(Op::abs_less_equal) - program::arithmetic_count;
-        kernels_.comparisons[is_finite](suspects, {Stream{results}, Stream{&largest, true}}, frame.count);
-        for (Id word = 0; word < frame.words; ++word) suspects[word] = ~suspects[word] & active[word];
-        for_each_lane(suspects, frame.words, [&](Id lane) {
-            fault(frame, in, lane);
-            results[lane] = 0;
-        });
-    }
-    if (!in_place) for_each_lane(active, frame.words, [&](Id lane) { out[lane] = results[lane]; });
-}
-
-void Interpreter::run_kernel(const Frame& frame, const Instruction& in, Kernels::Comparison kernel) {
-    const Stack::Level level(stack_);
-    kernel(frame.mask(in.out), {stream(frame, in.a), stream(frame, in.b)}, frame.count);
-}
-
-template <Op op>
-void Interpreter::calculate(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    const Kernels::Arithmetic kernel = kernels_.arithmetic[static_cast<std::size_t>(op)];
-    if (kernel != nullptr && suits_kernel(frame, in)) return run_kernel(frame, in, active, kernel);
-    const Lanes a = lanes(frame, in.a);
-    const Lanes b = program::arity(op) > 1 ? lanes(frame, in.b) : a;
-    const Lanes c = program::arity(op) > 2 ? lanes(frame, in.c) : a;
-    const Lanes out = lanes(frame, in.out);
-    for_each_lane(active, frame.words, [&](Id lane) {
-        double result = program::calculate(op, a.number(lane), b.number(lane), c.number(lane));
-        if ((program::traits(op) & program::pure) == 0 && !std::isfinite(result)) [[unlikely]] {
-            fault(frame, in, lane);
-            result = 0;
-        }
-        out[lane] = to_word(result);
-    });
-}
-
-template <Op op>
-void Interpreter::compare(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    if (suits_kernel(frame, in)) {
-        if constexpr (op == Op::same)
-            return run_kernel(frame, in, kernels_.same);
-        else
-            return run_kernel(frame, in,
-                              kernels_.comparisons[static_cast<std::size_t>(op) - program::arithmetic_count]);
-    }
-    const Lanes a = lanes(frame, in.a);
-    const Lanes b = lanes(frame, in.b);
-    test_each_lane(frame.mask(in.out), active, frame.words, [&](Id lane) {
-        return op == Op::same ? a[lane] == b[lane] : program::compare(op, a.number(lane), b.number(lane));
-    });
-}
-
-void Interpreter::move(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    if (frame.count > few_lanes && (frame.dense || (in.out.is_register() && !in.a.is_stored()))) {
-        return run_kernel(frame, in, active, kernels_.move);
-    }
-    const Lanes from = lanes(frame, in.a);
-    const Lanes to = lanes(frame, in.out);
-    for_each_lane(active, frame.words, [&](Id lane) { to[lane] = from[lane]; });
-}
-
-void Interpreter::select(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    const MaskWord* condition = frame.mask(in.a);
-    if (frame.count > few_lanes) {
-        const Stack::Level level(stack_);
-        return kernels_.select(frame.word(in.out), condition, {stream(frame, in.b), stream(frame, in.c)}, frame.count);
-    }
-    const Lanes yes = lanes(frame, in.b);
-    const Lanes no = lanes(frame, in.c);
-    Word* out = frame.word(in.out);
-    for_each_lane(active, 1, [&](Id lane) { out[lane] = is_set(condition, lane) ? yes[lane] : no[lane]; });
-}
-
-void Interpreter::combine_masks(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    MaskWord* out = frame.mask(in.out);
-    const auto fill = [out, words = frame.words](auto value) {
-        for (Id word = 0; word < words; ++word) out[word] = value(word);
-    };
-    if (in.a.is_constant()) {
-        const MaskWord bits = program_.number(in.a) != 0 ? ~MaskWord{0} : 0;
-        return fill([&](Id word) { return in.masked ? (out[word] & ~active[word]) | (bits & active[word]) : bits; });
-    }
-    const MaskWord* a = frame.mask(in.a);
-    if (in.op == Op::mask_not) return fill([&](Id word) { return ~a[word]; });
-    if (in.op == Op::mask_move) {
-        return fill([&](Id word) { return (out[word] & ~active[word]) | (a[word] & active[word]); });
-    }
-    const MaskWord* b = frame.mask(in.b);
-    if (in.op == Op::mask_and) return fill([&](Id word) { return a[word] & b[word]; });
-    fill([&](Id word) { return a[word] | b[word]; });
-}
-
-void Interpreter::in_range(const Frame& frame, Operand column, std::uint16_t low, std::uint16_t high,
-                           const MaskWord* active, MaskWord* out) {
-    const bool own = column.place == Operand::Place::column;
-    const std::uint16_t* values =
-        own ? frame.table->smalls(column.index) : shared_table(column).past_smalls(column.index);
-    const program::Guard guard{0, low, high};
-    if (!own && one_world_) {
-        std::fill_n(out, frame.words, guard.admits(values[0]) ? ~MaskWord{0} : 0);
-    } else if (!own && !frame.table->shape().one_a_world) {
-        test_each_lane(out, active, frame.words,
-                       [&](Id lane) { return guard.admits(values[frame.table->identity(frame.row(lane)).world]); });
-    } else if (frame.dense && frame.count > few_lanes) {
-        kernels_.in_range(out, values + frame.base, low, high, frame.count);
-    } else {
-        test_each_lane(out, active, frame.words, [&](Id lane) { return guard.admits(values[frame.row(lane)]); });
-    }
-}
-
-void Interpreter::set_small(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    std::uint16_t* values = frame.table->smalls(in.out.index) + frame.base;
-    if (frame.dense && frame.count > few_lanes) return kernels_.set_small(values, active, in.low, frame.count);
-    for_each_lane(active, frame.words,
-                  [values, rows = frame.rows, value = in.low](Id lane) { values[rows[lane]] = value; });
-}
-
-void Interpreter::draw(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    const Lanes streams = lanes(frame, in.a);
-    Word* out = frame.word(in.out);
-    if (frame.dense && frame.count > few_lanes) return kernels_.draw(out, streams.data, active, frame.count);
-    for_each_lane(active, frame.words, [&](Id lane) { out[lane] = to_word(random::draw(streams[lane])); });
-}
-
-void Interpreter::chance(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    const Stack::Level level(stack_);
-    const Lanes streams = lanes(frame, in.a);
-    if (frame.dense && frame.count > few_lanes) {
-        return kernels_.chance(frame.mask(in.out), streams.data, stream(frame, in.b), active, frame.count);
-    }
-    const Lanes probability = lanes(frame, in.b);
-    test_each_lane(frame.mask(in.out), active, frame.words,
-                   [&](Id lane) { return random::draw(streams[lane]) < probability.number(lane); });
-}
-
 void Interpreter::execute(const Frame& frame, const Instruction* first, const Instruction* end, MaskWord* active) {
     while (first != end) {
         const Instruction& in = *first++;
         switch (in.op) {
-#define CBP_CASE(name, ...) \
-    case Op::name: calculate<Op::name>(frame, in, active); continue;
+#define CBP_CASE(name, ...) case Op::name:
             CBP_ARITHMETIC(CBP_CASE)
-#undef CBP_CASE
-#define CBP_CASE(name, ...) \
-    case Op::name: compare<Op::name>(frame, in, active); continue;
+            calculate(frame, in, active, kernels_.arithmetic_of(in.op));
+            continue;
             CBP_COMPARISONS(CBP_CASE)
 #undef CBP_CASE
-        case Op::same: compare<Op::same>(frame, in, active); continue;
-        case Op::move: move(frame, in, active); continue;
+        case Op::same: compare(frame, in, active, kernels_.comparison_of(in.op)); continue;
+        case Op::is_due: is_due(frame, in, active); continue;
+        case Op::move: calculate(frame, in, active, kernels_.move); continue;
         case Op::select: select(frame, in, active); continue;
         case Op::mask_and:
         case Op::mask_or:
         case Op::mask_not:
         case Op::mask_move: combine_masks(frame, in, active); continue;
-        case Op::in_range: in_range(frame, in.a, in.low, in.high, active, frame.mask(in.out)); continue;
+        case Op::in_range: in_range(frame, in, active); continue;
         case Op::set_small: set_small(frame, in, active); continue;
-        case Op::draw: draw(frame, in, active); continue;
+        case Op::draw: draw(frame, in.a, frame.word(in.out), active); continue;
         case Op::chance: chance(frame, in, active); continue;
         case Op::call: call(frame, in, active); continue;
         case Op::emit: emit(frame, in, active); continue;

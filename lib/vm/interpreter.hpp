@@ -15,6 +15,7 @@
 #include "vm/frame.hpp"
 #include "vm/host.hpp"
 #include "vm/neighbours.hpp"
+#include "vm/search.hpp"
 
 namespace cbp::vm {
 
@@ -41,11 +42,11 @@ private:
 
     // A kernel is quicker than a loop over the active lanes only in frames larger than this.
     static constexpr Id few_lanes = 6;
-    // The rows of a packed frame are scattered, so a kernel would need its columns gathered first.
-    static bool suits_kernel(const Frame& frame, const Instruction& in) {
-        constexpr Id few_scattered_lanes = 48;
-        const bool scattered = !frame.dense && (in.out.is_stored() || in.a.is_stored() || in.b.is_stored());
-        return frame.count > (scattered ? few_scattered_lanes : few_lanes);
+    // The rows of a packed frame are scattered, so its columns would have to be gathered first.
+    static bool suits_vectors(const Frame& frame, const Instruction& in) {
+        if (frame.dense) return frame.count > few_lanes;
+        return frame.count > 2 * few_lanes && !in.out.is_stored() && !in.a.is_stored() && !in.b.is_stored() &&
+               !in.c.is_stored();
     }
 
     // interpreter.cpp
@@ -63,21 +64,28 @@ private:
     Lanes shared_lanes(const Frame& frame, Operand operand);
     const Id* worlds_of(const Frame& frame);
     Stream stream(const Frame& frame, Operand operand);
-    template <program::Op op>
-    void calculate(const Frame& frame, const Instruction& in, const MaskWord* active);
-    template <program::Op op>
-    void compare(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void run_kernel(const Frame& frame, const Instruction& in, const MaskWord* active, Kernels::Arithmetic kernel);
-    void run_kernel(const Frame& frame, const Instruction& in, Kernels::Comparison kernel);
-    void move(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
+
+    // values.cpp
+    void calculate(const Frame& frame, const Instruction& in, const MaskWord* active,
+                   const Kernels::Arithmetic& kernel);
+    void calculate_whole(const Frame& frame, const Instruction& in, const MaskWord* active,
+                         const Kernels::Arithmetic& kernel);
+    void fault_where_not_finite(const Frame& frame, const Instruction& in, const MaskWord* suspects);
+    void compare(const Frame& frame, const Instruction& in, const MaskWord* active, const Kernels::Comparison& kernel);
+    void is_due(const Frame& frame, const Instruction& in, const MaskWord* active);
     void select(const Frame& frame, const Instruction& in, const MaskWord* active);
     void combine_masks(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void in_range(const Frame& frame, Operand column, std::uint16_t low, std::uint16_t high, const MaskWord* active,
-                  MaskWord* out);
+    const std::uint16_t* small_stream(const Frame& frame, Operand column);
+    void in_range(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void test_range(const Frame& frame, const std::uint16_t* values, program::Guard range, const MaskWord* active,
+                    MaskWord* out) const {
+        if (frame.count > few_lanes) return kernels_.in_range(out, values, range.low, range.high, frame.count);
+        test_each_lane(out, active, 1, [&](Id lane) { return range.admits(values[lane]); });
+    }
     void set_small(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void draw(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void draw(const Frame& frame, Operand stream, Word* out, const MaskWord* active);
     void chance(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
 
     // control.cpp
     // Runs the body of `in` for the lanes of `active` that are in `condition`, and takes from it those that leave.
@@ -94,6 +102,7 @@ private:
     void entity_operation(const Frame& frame, const Instruction& in, const MaskWord* active);
     void read(const Frame& frame, const Instruction& in, const MaskWord* active);
     void write(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void exists(const Frame& frame, const Instruction& in, const MaskWord* active);
     void test(const Frame& frame, const Instruction& in, const MaskWord* active);
     void format(const Frame& frame, const Instruction& in, const MaskWord* active);
     void emit(const Frame& frame, const Instruction& in, const MaskWord* active);
@@ -128,17 +137,18 @@ private:
     std::vector<std::optional<space::PathFinder>> path_finders_;
     std::vector<std::unique_ptr<Search>> searches_;  // by depth of nesting
     std::size_t search_depth_ = 0;
+    Sightings sightings_;
 };
 
-inline Lanes Interpreter::lanes(const Frame& frame, Operand operand) {
+[[gnu::always_inline]] inline Lanes Interpreter::lanes(const Frame& frame, Operand operand) {
     if (operand.place == Operand::Place::word) return {frame.word(operand), counting_};
     if (operand.place == Operand::Place::column) return {frame.table->words(operand.index) + frame.base, frame.rows};
     if (operand.is_constant()) return {const_cast<Word*>(&program_.constants[operand.index]), zeros_};
-    return shared_lanes(frame, operand);
+    return operand ? shared_lanes(frame, operand) : Lanes{};
 }
 
 // Only code that runs alone writes to a shared column, and then its past is its present.
-inline Lanes Interpreter::shared_lanes(const Frame& frame, Operand operand) {
+[[gnu::always_inline]] inline Lanes Interpreter::shared_lanes(const Frame& frame, Operand operand) {
     Word* column = const_cast<Word*>(shared_table(operand).past_words(operand.index));
     if (one_world_) return {column, zeros_};
     if (frame.table->shape().one_a_world) return {column + frame.base, frame.rows};

@@ -1,4 +1,4 @@
-// The loops that run over whole columns, compiled once for each SIMD target.
+// The inner loops, compiled once for each SIMD target.
 #pragma once
 
 #include <array>
@@ -8,13 +8,10 @@
 
 #include "base/maths.hpp"
 #include "program/operations.hpp"
-#include "program/value.hpp"
+#include "space/point_index.hpp"
+#include "vm/lanes.hpp"
 
 namespace cbp::vm {
-
-using program::Id;
-using program::Word;
-using MaskWord = std::uint64_t;
 
 // A word for each lane, or one for all.
 struct Stream {
@@ -23,37 +20,72 @@ struct Stream {
 };
 using Streams = std::array<Stream, 3>;
 
+// An instruction's operands, for a kernel that goes lane by lane.
+struct Operands {
+    Lanes out, a, b, c;
+    std::uint16_t* narrow = nullptr;  // the narrow copy of `out`, if it has one
+
+    [[gnu::always_inline]] void put(std::size_t lane, Word result) const {
+        const Id row = out.index[lane];
+        out.data[row] = result;
+        if (narrow != nullptr) narrow[row] = program::narrow(program::to_number(result));
+    }
+};
+
 // Where rows stood when they last found nobody near, and the odometer reading up to which that holds.
 struct Clearances {
     std::array<Word*, 3> anchor;
     Word* limit;
 };
 
-// The places of fewer than 64 entities.
-struct Strays {
-    std::array<double, 64> x{}, y{}, z{};
-    std::size_t count = 0;
+// A lane that wants to know who is near it.
+struct Asker {
+    Vec3 centre;
+    double reach = 0;
+    Id lane = 0;
+    Id end = 0;  // of its candidates, in whichever list they were last put
 };
 
-// Words are read and written in groups of 8 lanes, small values in groups of 64. A null mask means every lane.
+// Most take whole columns, whose words they read and write in groups of 8 lanes, and small values in groups of 64.
+// For those a null mask means every lane. The others go `by_lane`, and touch only the active ones.
 struct Kernels {
-    // True if some result, perhaps of a lane that is not active, is not finite. Null where there is no vector form.
-    using Arithmetic = bool (*)(Word* out, const MaskWord* mask, const Streams& in, Id lanes);
-    using Comparison = void (*)(MaskWord* out, const Streams& in, Id lanes);
+    // Both are true if some result is not finite; `whole` also for a lane that is not active.
+    struct Arithmetic {
+        bool (*whole)(Word* out, const MaskWord* mask, const Streams& in, Id lanes);  // null without a vector form
+        bool (*by_lane)(const Operands& operands, const MaskWord* active, Id words);
+    };
+    struct Comparison {
+        void (*whole)(MaskWord* out, const Streams& in, Id lanes);
+        void (*by_lane)(MaskWord* out, Lanes a, Lanes b, const MaskWord* active, Id words);
+    };
 
-    std::array<Arithmetic, program::arithmetic_count> arithmetic{};
-    std::array<Comparison, program::comparison_count> comparisons{};
-    Comparison same;
+    std::array<Arithmetic, program::arithmetic_count> arithmetic;
+    std::array<Comparison, program::comparison_count + 1> comparisons;  // the last is `same`
     Arithmetic move;
     void (*select)(Word* out, const MaskWord* condition, const Streams& in, Id lanes);
+
+    const Arithmetic& arithmetic_of(program::Op op) const { return arithmetic[static_cast<std::size_t>(op)]; }
+    const Comparison& comparison_of(program::Op op) const {
+        return comparisons[static_cast<std::size_t>(op) - program::arithmetic_count];
+    }
+
+    // These two are null on targets where going by lane is as quick.
     void (*draw)(Word* out, Word* streams, const MaskWord* mask, Id lanes);
     void (*chance)(MaskWord* out, Word* streams, Stream probability, const MaskWord* mask, Id lanes);
+    void (*draw_by_lane)(Word* out, Lanes streams, const MaskWord* active, Id lanes);
+
     void (*in_range)(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes);
+    // False if some bound is program::most_narrow, which may stand for any larger number.
+    bool (*at_most)(MaskWord* out, const std::uint16_t* values, const std::uint16_t* bounds, Id lanes);
     void (*set_small)(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes);
+    void (*count_up)(std::uint16_t* narrow_values, const MaskWord* mask, Id lanes);
+    void (*narrow)(std::uint16_t* out, const Word* numbers, Id lanes);
 
     // taken = condition & active, which may be removed from `active`. Gives the number of bits taken.
     Id (*take)(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, bool removes);
     void (*toggle)(MaskWord* into, const MaskWord* more, Id words);
+    // The bits of `mask` at these places, in order.
+    void (*pick_bits)(MaskWord* out, const MaskWord* mask, const Id* places, Id count);
     // Lists the `count` bits that are set. It may write 8 more.
     void (*list_lanes)(Id* out, const MaskWord* mask, Id words, Id count);
 
@@ -62,8 +94,11 @@ struct Kernels {
                    Id lanes);
     // Voids the clearances that reach a point where someone has appeared.
     void (*disturb)(const Clearances& clearances, std::span<const Vec3> points, double spent, Id lanes);
-    // A bit for each that is within the radius.
-    MaskWord (*near)(const Strays& strays, Vec3 centre, double radius_squared);
+    // Lists the places of the points that may be within an asker's reach plus `slack`, for one asker after another
+    // until there are `enough`, and sets their ends. Gives how many it served. It may write padding past the last.
+    std::size_t (*scan)(Id* places, const space::PointIndex& index, std::span<Asker> askers, double slack, Id enough);
+    // Of distinct numbers. It may read space::PointIndex::padding past them.
+    void (*sort)(Id* numbers, Id count);
     // Copies `now` to `last`, and marks the lanes that moved more than a step. Gives the largest other move. Squared.
     double (*track)(MaskWord* jumped, const std::array<Word*, 3>& last, const Streams& now, double step, Id lanes);
 };

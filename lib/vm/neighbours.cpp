@@ -4,7 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "vm/frame.hpp"
+#include "vm/places.hpp"
 
 namespace cbp::vm {
 namespace {
@@ -13,10 +13,13 @@ using program::no_id;
 using program::to_number;
 using store::Handle;
 
-constexpr double cell_in_radii = 1.5;
-constexpr double step_in_cells = 0.25;  // a longer move is a jump
-constexpr double slack_in_cells = 0.1;  // with more, searches are too wide
-constexpr std::size_t most_strays = 63;
+// Many searches look beyond their radius, and all by the slack.
+constexpr double reach_in_radii = 1.4;
+constexpr double step_in_rows = 0.12;  // a longer move is a jump
+constexpr double slack_in_rows = 0.2;  // with more, a search reads too many rows
+constexpr std::size_t most_strays = 256;
+// Building costs as much for each member as this many candidates that turn out to be too far.
+constexpr std::size_t waste_to_rebuild = 3;
 constexpr std::size_t most_arrivals = 128;  // in one step; each costs a pass over the clearances
 
 }  // namespace
@@ -32,8 +35,7 @@ Neighbourhood::Neighbourhood(store::State& state, const Kernels& kernels, Id wor
       world_(world),
       query_(query),
       tables_(state.program->kinds[query.kind].tables),
-      columns_(state.tables.size()),
-      tracked_(tables_.size()) {
+      first_slots_(state.worlds.size() == 1 ? state.tables.size() + 1 : 0) {
     for (const program::Query& other : state.program->queries) {
         if (other.neighbourhood == query.neighbourhood && other.clearance != no_id) {
             clearances_.emplace_back(other.table, other.clearance);
@@ -41,87 +43,103 @@ Neighbourhood::Neighbourhood(store::State& state, const Kernels& kernels, Id wor
     }
 }
 
-void Neighbourhood::locate_columns() {
-    const program::Program& program = *state_.program;
-    for (const program::Field::Place& place : program.fields[query_.position].places) {
-        for (std::size_t axis = 0; axis < 3; ++axis) {
-            const program::Operand word = place.words[axis];
-            columns_[place.table][axis] = word.is_constant()
-                                              ? Stream{&program.constants[word.index], true}
-                                              : Stream{state_.tables[place.table].past_words(word.index)};
-        }
-    }
-}
-
-Vec3 Neighbourhood::position(Handle entity) const {
-    const Streams& columns = columns_[store::table_of(entity)];
-    const auto part = [&](const Stream& column) {
-        return to_number(column.data[column.uniform ? 0 : store::row_of(entity)]);
-    };
-    return {part(columns[0]), part(columns[1]), part(columns[2])};
+Vec3 Neighbourhood::position(std::size_t slot) const {
+    return {to_number(positions_[0][slot]), to_number(positions_[1][slot]), to_number(positions_[2][slot])};
 }
 
 void Neighbourhood::refresh(double radius) {
-    locate_columns();
     // Following moves takes a pass over whole tables, which with many worlds are mostly others' rows.
-    if (state_.worlds.size() > 1) return rebuild(radius);
-
-    const bool followed = follow_moves(index_.cell_size() * step_in_cells);
+    if (state_.worlds.size() > 1) {
+        copy_positions();
+        return rebuild(radius);
+    }
+    if (!make_room()) built_ = false;
+    const bool followed = follow_moves(index_.row_height() * step_in_rows);
     if (!followed) void_clearances();
-    if (!followed || strays_.size() > most_strays || slack_ > index_.cell_size() * slack_in_cells) rebuild(radius);
-    some_died_ = state_.worlds[world_].members[query_.kind].size() != members_.size() + arrived_;
-    stray_places_.count = 0;
-    for (const Handle entity : strays_) {
-        const Vec3 point = position(entity);
-        stray_places_.x[stray_places_.count] = point.x;
-        stray_places_.y[stray_places_.count] = point.y;
-        stray_places_.z[stray_places_.count++] = point.z;
+    const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
+    if (!followed || index_.strays() > most_strays || slack_ > index_.row_height() * slack_in_rows ||
+        waste_ > waste_to_rebuild * living.size()) {
+        members_.resize(living.size());
+        for (Id place = 0; place < living.size(); ++place) {
+            members_[place] = {living[place], slot_of(living[place])};
+            places_[members_[place].slot] = place;
+        }
+        rebuild(radius);
+    }
+    some_died_ = living.size() != members_.size();
+}
+
+bool Neighbourhood::make_room() {
+    const auto fits = [&](Id table) {
+        return first_slots_[table] + state_.tables[table].size() <= first_slots_[table + 1];
+    };
+    if (std::ranges::all_of(tables_, fits)) return true;
+    for (Id table = 0; table < state_.tables.size(); ++table) {
+        const std::size_t rows = std::ranges::binary_search(tables_, table) ? state_.tables[table].size() : 0;
+        first_slots_[table + 1] = first_slots_[table] + (rows + rows / 4 + 7) / 8 * 8;
+    }
+    for (std::vector<Word>& column : positions_) column.resize(first_slots_.back());
+    places_.resize(first_slots_.back());
+    return false;
+}
+
+void Neighbourhood::copy_positions() {
+    const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
+    members_.resize(living.size());
+    for (std::vector<Word>& column : positions_) column.resize(living.size());
+    Id table = no_id;
+    Streams columns;
+    for (std::size_t slot = 0; slot < living.size(); ++slot) {
+        const Handle entity = living[slot];
+        if (store::table_of(entity) != table)
+            columns = past_columns(state_, query_.position, table = store::table_of(entity));
+        for (std::size_t axis = 0; axis < 3; ++axis)
+            positions_[axis][slot] = columns[axis].data[columns[axis].uniform ? 0 : store::row_of(entity)];
+        members_[slot] = {entity, slot};
     }
 }
 
 bool Neighbourhood::follow_moves(double step) {
     std::vector<Handle> arrivals;
     double largest = 0;
-    for (std::size_t at = 0; at < tables_.size(); ++at) {
-        const store::Table& table = state_.tables[tables_[at]];
+    for (const Id id : tables_) {
+        const store::Table& table = state_.tables[id];
         if (table.size() == 0) continue;
-        auto& [last, member] = tracked_[at];
-        for (std::vector<Word>& column : last) column.resize((table.size() + 7) / 8 * 8);
-        member.resize(table.size(), no_id);
+        const auto last = [&](std::size_t axis) { return positions_[axis].data() + first_slots_[id]; };
         jumped_.assign(mask_words(table.size()), 0);
-        largest = std::max(largest, kernels_.track(jumped_.data(), {last[0].data(), last[1].data(), last[2].data()},
-                                                   columns_[table.id()], step * step, table.size()));
+        largest =
+            std::max(largest, kernels_.track(jumped_.data(), {last(0), last(1), last(2)},
+                                             past_columns(state_, query_.position, id), step * step, table.size()));
         for_each_lane(jumped_.data(), static_cast<Id>(jumped_.size()), [&](Id row) {
-            if (row >= table.size() || table.identity(row).life() != store::Life::alive) return;
-            if (table.identity(row).serial > newest_serial_) return;
-            if (member[row] < members_.size() && members_[member[row]].entity == table.handle(row)) {
-                members_[member[row]].serial = 0;
-            }
-            arrivals.push_back(table.handle(row));
+            if (row < table.size() && table.identity(row).life() == store::Life::alive &&
+                table.identity(row).serial <= newest_serial_)
+                arrivals.push_back(table.handle(row));
         });
     }
     const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
-    for (auto at = living.rbegin(); at != living.rend() && state_.identity(*at).serial > newest_serial_; ++at) {
-        arrivals.push_back(*at);
-        ++arrived_;
-    }
-    if (!living.empty()) newest_serial_ = std::max(newest_serial_, state_.identity(living.back()).serial);
+    auto newborn = living.end();
+    while (newborn != living.begin() && state_.identity(newborn[-1]).serial > newest_serial_) --newborn;
+    arrivals.insert(arrivals.end(), newborn, living.end());
 
     // Rounded up, so that the odometer never runs slow.
     const double moved = std::sqrt(largest) * (1 + 1e-9) + 1e-150;
     odometer_ = std::nextafter(odometer_ + moved, std::numeric_limits<double>::infinity());
     slack_ += moved;
-    if (!built_ || arrivals.size() > most_arrivals) return false;
-    disturb(arrivals);
-    return true;
+    const bool follows = built_ && arrivals.size() <= most_arrivals;
+    if (follows && !arrivals.empty()) admit(arrivals);
+    if (!living.empty()) newest_serial_ = std::max(newest_serial_, state_.identity(living.back()).serial);
+    return follows;
 }
 
-void Neighbourhood::disturb(const std::vector<Handle>& arrivals) {
-    if (arrivals.empty()) return;
+void Neighbourhood::admit(const std::vector<Handle>& arrivals) {
     points_.clear();
     for (const Handle entity : arrivals) {
-        if (std::ranges::find(strays_, entity) == strays_.end()) strays_.push_back(entity);
-        points_.push_back(position(entity));
+        const std::size_t slot = slot_of(entity);
+        if (state_.identity(entity).serial > newest_serial_) {
+            places_[slot] = static_cast<Id>(members_.size());
+            members_.push_back({entity, slot});
+        }
+        index_.put(places_[slot], points_.emplace_back(position(slot)));
     }
     for (const auto& [id, column] : clearances_) {
         store::Table& table = state_.tables[id];
@@ -137,47 +155,31 @@ void Neighbourhood::void_clearances() {
 }
 
 void Neighbourhood::rebuild(double radius) {
-    const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
-    members_.resize(living.size());
-    points_.resize(living.size());
-    Id table = no_id;
-    std::vector<std::uint32_t>* member_by_row = nullptr;
-    for (std::uint32_t place = 0; place < living.size(); ++place) {
-        const Handle entity = living[place];
-        members_[place] = {entity, state_.identity(entity).serial};
-        points_[place] = position(entity);
-        if (store::table_of(entity) != table) {
-            table = store::table_of(entity);
-            member_by_row = &tracked_[std::ranges::lower_bound(tables_, table) - tables_.begin()].member;
-        }
-        if (!member_by_row->empty()) (*member_by_row)[store::row_of(entity)] = place;
-    }
-    index_.build(points_, radius * cell_in_radii);
-    strays_.clear();
+    points_.resize(members_.size());
+    for (std::size_t place = 0; place < members_.size(); ++place) points_[place] = position(members_[place].slot);
+    index_.build(points_, radius * reach_in_radii);
     slack_ = 0;
-    arrived_ = 0;
+    waste_ = 0;
     built_ = true;
 }
 
-std::span<Candidate> Neighbourhood::find(Vec3 centre, double radius, Search& search) const {
-    const double radius_squared = radius * radius;
-    const std::span<const std::uint32_t> places = index_.find(centre, radius + slack_, search.places);
-    if (search.found.size() < places.size() + strays_.size()) search.found.resize(places.size() + strays_.size());
-    Candidate* end = search.found.data();
-    for (const std::uint32_t place : places) {
-        const Member member = members_[place];
-        *end = {member.entity, member.serial, length_squared(position(member.entity) - centre)};
-        end += static_cast<int>(end->distance_squared <= radius_squared) & static_cast<int>(member.serial != 0);
+std::span<Asker> Neighbourhood::scan(std::span<Asker> askers, bool in_creation_order, PlainVector<Id>& places) const {
+    constexpr Id enough = 512;
+    places.resize(enough + index_.size() + space::PointIndex::padding);
+    askers = askers.first(kernels_.scan(places.data(), index_, askers, slack_, enough));
+    if (!in_creation_order) return askers;
+    Id first = 0;
+    for (const Asker& asker : askers) {
+        if (asker.end - first > 1) kernels_.sort(places.data() + first, asker.end - first);
+        first = asker.end;
     }
-    const MaskWord near = kernels_.near(stray_places_, centre, radius_squared);
-    for_each_lane(&near, 1, [&](Id stray) {
-        const Handle entity = strays_[stray];
-        *end++ = {entity, state_.identity(entity).serial, length_squared(position(entity) - centre)};
-    });
-    if (some_died_)
-        end =
-            std::remove_if(search.found.data(), end, [&](const Candidate& one) { return !state_.exists(one.entity); });
-    return {search.found.data(), end};
+    return askers;
+}
+
+// An asker mostly finds itself, which no index would spare it.
+void Neighbourhood::count_waste(std::size_t askers, std::size_t rejected) const {
+    const std::size_t stray_vectors = (index_.strays() + space::PointIndex::padding - 1) / space::PointIndex::padding;
+    waste_.fetch_add(rejected - std::min(rejected, askers) + askers * stray_vectors / 2, std::memory_order_relaxed);
 }
 
 void Neighbours::forget() { all_.clear(); }

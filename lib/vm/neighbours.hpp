@@ -1,6 +1,7 @@
 // The spatial indexes behind `within` and `nearest`. They are caches: no result depends on them.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <mutex>
 #include <span>
@@ -9,22 +10,9 @@
 #include "space/point_index.hpp"
 #include "store/state.hpp"
 #include "vm/kernels.hpp"
+#include "vm/pairs.hpp"
 
 namespace cbp::vm {
-
-struct Candidate {
-    store::Handle entity = store::none;
-    std::uint32_t serial = 0;
-    double distance_squared = 0;
-};
-
-// The buffers of one running selector.
-struct Search {
-    std::vector<std::uint32_t> places;
-    std::vector<Candidate> found;
-    std::vector<Candidate> pairs;
-    std::vector<Id> pair_lanes;
-};
 
 // The living entities of one kind in one world, as they stood when the step began.
 //
@@ -36,8 +24,24 @@ public:
     Neighbourhood(store::State& state, const Kernels& kernels, Id world, const program::Query& query);
 
     void refresh(double radius);
-    // Those within the radius, in no set order.
-    std::span<Candidate> find(Vec3 centre, double radius, Search& search) const;
+    // Adds to `found` those within each asker's reach, save the entity of its lane, which `self` gives. It stops when
+    // it has added enough for one run of pairs, and gives the askers that it has served, with their ends in `found`.
+    template <class Self>
+    std::span<Asker> find(std::span<Asker> askers, bool in_creation_order, Self self, PlainVector<Id>& places,
+                          Pairs& found) const {
+        askers = scan(askers, in_creation_order, places);
+        found.make_room(askers.back().end);
+        const Id before = found.size;
+        const Id* place = places.data();
+        for (Asker& asker : askers) {
+            const Id* const end = places.data() + asker.end;
+            asker.end = some_died_ ? sift<true>(asker, self(asker.lane), place, end, found)
+                                   : sift<false>(asker, self(asker.lane), place, end, found);
+            place = end;
+        }
+        count_waste(askers.size(), static_cast<std::size_t>(place - places.data()) - (found.size - before));
+        return askers;
+    }
 
     const space::PointIndex& index() const { return index_; }
     double odometer() const { return odometer_; }
@@ -45,21 +49,52 @@ public:
     std::uint64_t fresh_for = 0;
 
 private:
+    // A slot is a place in the columns of positions, where each table has a stretch for its rows.
     struct Member {
         store::Handle entity = store::none;
-        std::uint32_t serial = 0;  // 0 once it is on the short list instead
-    };
-    struct Tracked {
-        std::array<std::vector<Word>, 3> last;
-        std::vector<std::uint32_t> member;  // by row
+        std::size_t slot = 0;
     };
 
-    Vec3 position(store::Handle entity) const;
-    void locate_columns();
+    std::span<Asker> scan(std::span<Asker> askers, bool in_creation_order, PlainVector<Id>& places) const;
+    void count_waste(std::size_t askers, std::size_t rejected) const;
+    // Whether a candidate is near cannot be predicted, so it moves an index and is no branch.
+    template <bool some_died>
+    [[gnu::always_inline]] Id sift(const Asker& asker, store::Handle self, const Id* place, const Id* end,
+                                   Pairs& found) const {
+        const Vec3 centre = asker.centre;
+        const double bound = asker.reach * asker.reach;
+        const Id lane = asker.lane;
+        const Member* const members = members_.data();
+        const std::array now{positions_[0].data(), positions_[1].data(), positions_[2].data()};
+        Id* const lanes = found.lanes.data();
+        store::Handle* const candidates = found.candidates.data();
+        double* const distances = found.distances.data();
+        std::size_t size = found.size;
+        for (; place != end; ++place) {
+            const auto [entity, slot] = members[*place];
+            const Vec3 position{program::to_number(now[0][slot]), program::to_number(now[1][slot]),
+                                program::to_number(now[2][slot])};
+            const double distance = length_squared(position - centre);
+            lanes[size] = lane;
+            candidates[size] = entity;
+            distances[size] = distance;
+            size += std::size_t{distance <= bound} & std::size_t{entity != self} &
+                    std::size_t{!some_died || state_.exists(entity)};
+        }
+        return found.size = static_cast<Id>(size);
+    }
+
+    Vec3 position(std::size_t slot) const;
+    std::size_t slot_of(store::Handle entity) const {
+        return first_slots_[store::table_of(entity)] + store::row_of(entity);
+    }
+    // False if the slots had to change.
+    bool make_room();
     // False if too much has changed to follow.
     bool follow_moves(double step);
-    void disturb(const std::vector<store::Handle>& arrivals);
+    void admit(const std::vector<store::Handle>& arrivals);
     void void_clearances();
+    void copy_positions();
     void rebuild(double radius);
 
     store::State& state_;
@@ -68,19 +103,19 @@ private:
     const program::Query& query_;
     const std::vector<Id>& tables_;
     std::vector<std::pair<Id, Id>> clearances_;  // table and first column
-    std::vector<Streams> columns_;               // by table
-    std::vector<Tracked> tracked_;               // like tables_
+
+    std::vector<std::size_t> first_slots_;  // by table, and one past the last
+    std::array<std::vector<Word>, 3> positions_;
+    std::vector<Id> places_;       // by slot, in `members_`
+    PlainVector<Member> members_;  // in creation order
 
     space::PointIndex index_;
-    std::vector<Member> members_;
-    std::vector<Vec3> points_;
-    std::vector<store::Handle> strays_;
-    Strays stray_places_;
+    PlainVector<Vec3> points_;
     std::vector<MaskWord> jumped_;
     std::uint32_t newest_serial_ = 0;
     double odometer_ = 0;
     double slack_ = 0;
-    std::size_t arrived_ = 0;  // new members since it was built
+    mutable std::atomic<std::size_t> waste_ = 0;  // work since it was built that a fresh index would have saved
     bool some_died_ = false;
     bool built_ = false;
 };

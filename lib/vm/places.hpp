@@ -4,11 +4,22 @@
 #include <algorithm>
 
 #include "store/state.hpp"
+#include "vm/kernels.hpp"
 
 namespace cbp::vm {
 
-using program::Id;
-using program::Word;
+// Of a field that the table's entities always have, in columns of their own or as constants.
+inline Streams past_columns(const store::State& state, Id field, Id table) {
+    const program::Program& program = *state.program;
+    const auto place = std::ranges::lower_bound(program.fields[field].places, table, {}, &program::Field::Place::table);
+    Streams columns;
+    for (std::size_t part = 0; part < place->words.size(); ++part) {
+        const program::Operand word = place->words[part];
+        columns[part] = word.is_constant() ? Stream{&program.constants[word.index], true}
+                                           : Stream{state.tables[table].past_words(word.index)};
+    }
+    return columns;
+}
 
 enum class Moment { step_start, now };
 

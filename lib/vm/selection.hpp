@@ -31,29 +31,52 @@ private:
     const Neighbourhood* neighbourhood(Id lane);
     bool is_settled(Id lane) const;
 
+    Id most_pairs() const { return std::min<Id>(vm_.batch_size_, 512); }
+    void pair(Id lane, store::Handle candidate, double distance_squared = 0) {
+        pairs_.add(lane, candidate, distance_squared);
+        if (pairs_.size >= most_pairs()) flush();
+    }
+
+    // selection.cpp: pairs lanes with all members.
     bool lanes_are_of_the_kind() const;
     void count_members(Id lane);
     void answer_once(MaskWord* pending);
     void pair_with_all(Id lane);
-    void pair_with_near(Id lane, const Neighbourhood& near, double reach);
-    void widen_until_found(MaskWord* pending);
+
+    // selection_near.cpp: pairs them through an index.
+    void search_within_radius(MaskWord* pending);
     void search_with_clearances(const Neighbourhood& near, MaskWord* pending);
-    void pair(Id lane, const Candidate& candidate);
-    void make_room();
+    void widen_until_found(MaskWord* pending);
+    void ask(const Neighbourhood& near, Id lane, double reach);
+    bool recall(Id lane, double reach);
+    void serve_askers();
+    bool needs_no_pairs() const {
+        return closest_ == nullptr && (query_.summed_field != program::no_id || (only_counts() && body_.empty()));
+    }
+    void take_sighted(Id lane, Id first, Id end, double reach, bool all_in_reach);
+
+    // selection_folds.cpp: runs the body on pairs, and folds what it yields.
+    bool only_counts() const { return query_.fold == Fold::count || query_.fold == Fold::any; }
     void flush();
     // False if it took back what it did, because of a fault.
-    bool run_pairs(std::size_t first, Id count);
-    void fold(Id lane, const Candidate& candidate, const Lanes* values, Id pair);
+    bool run_pairs(Id first, Id count);
+    void measure_clearances(Id first, MaskWord* passing, Id words);
+    template <Fold how>
+    void fold(Id first, const MaskWord* passing, Id words, const Lanes* values);
+    void fold_directly(Id lane, std::span<const store::Handle> candidates);
+    template <std::size_t width>
+    void sum_field(Id lane, std::span<const store::Handle> candidates);
 
     Interpreter& vm_;
     const Frame& frame_;
     const program::Instruction& in_;
     const program::Query& query_;
+    std::span<const program::Instruction> body_;
     Stack::Level level_;
     Search& search_;
+    Pairs& pairs_;
     std::array<Lanes, 3> origin_{};
     Lanes radius_;
-    Id pair_count_ = 0;
     Word* counts_;
     std::array<Word*, 3> results_{};
     double* scores_;                        // the best so far, or the running sum of weights
@@ -61,6 +84,9 @@ private:
     store::Handle decisive_ = store::none;  // the candidate that last changed a result
     const Neighbourhood* last_neighbourhood_ = nullptr;
     Id last_world_ = program::no_id;
+    const Neighbourhood* asked_ = nullptr;  // by the waiting askers
+    Id summed_table_ = program::no_id;
+    Streams summed_columns_;
 };
 
 }  // namespace cbp::vm

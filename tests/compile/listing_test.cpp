@@ -66,6 +66,17 @@ TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
     EXPECT_EQ(std::ranges::count(code, '\n'), 3);
 }
 
+TEST(Listing, AShortEntryIsInlinedAndItsTimerIsTestedInSixteenBits) {
+    const program::Program program = compiled(R"yaml(
+machines:
+  blink: {states: {lit: {transitions: [{after: "random(1, 3)", to: lit}]}}}
+entities: {lamp: {count: 9, machines: [blink]}}
+)yaml");
+    const std::string code = listing(program, "lamp update");
+    EXPECT_THAT(code, HasSubstr("m0 = is_due c2 t0.c1 narrow c3\n"));
+    EXPECT_THAT(code, HasSubstr("c2 = add_wait t0.c1 r0 60 narrow c3\n"));
+}
+
 TEST(Passes, OnlyWhatAStepWritesAndOthersReadIsShadowed) {
     EXPECT_EQ(compiled(with_update("a = sum(it.a for bug)")).components.at(0).shadows.size(), 1U);
     EXPECT_TRUE(compiled(with_update("a = sum(it.b for bug)")).components.at(0).shadows.empty());

@@ -108,6 +108,25 @@ entities:
 )yaml");
 }
 
+TEST(Equivalence, OfTimersAndBoundsBeyondSixteenBits) {
+    expect_one_result(R"yaml(
+rate: 1
+duration: 67000 ticks
+until: clock.wear > 65600 or clock.wear <= 0
+machines:
+  chime:
+    states:
+      wait:
+        transitions:
+          - {after: "random(20000, 33500)", do: wear += 13000.5}
+          - {after: 65533 + index, to: rung}
+      rung: {enter: log 'rung'}
+entities:
+  clock: {vars: {wear: 0.5}, machines: [chime]}
+  bell: {count: 7, vars: {wear: 0}, machines: [chime]}
+)yaml");
+}
+
 TEST(Equivalence, OfTheFirstFaultAmongIndependentRows) {
     expect_one_result(R"yaml(
 components:

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <numeric>
+
 #include "base/random.hpp"
 #include "vm/frame.hpp"
 
@@ -39,22 +41,35 @@ protected:
 
     Id some_lanes() { return 1 + static_cast<Id>(bits() % 250); }
 
+    static Lanes lanes_of(std::vector<Word>& column, bool uniform = false) {
+        static const std::array<Id, room> zeros{};
+        static const std::array<Id, room> counting = [] {
+            std::array<Id, room> numbers{};
+            std::iota(numbers.begin(), numbers.end(), 0);
+            return numbers;
+        }();
+        return {column.data(), uniform ? zeros.data() : counting.data()};
+    }
+
     std::uint64_t state_ = 1;
 };
 
 TEST_P(KernelsTest, ArithmeticIsTheDefinitionsInActiveLanesAndLeavesTheRest) {
-    for (std::size_t number = 0; number < program::arithmetic_count * 20; ++number) {
+    for (std::size_t number = 0; number < program::arithmetic_count * 60; ++number) {
         const auto op = static_cast<Op>(number % program::arithmetic_count);
-        const Kernels::Arithmetic kernel = kernels().arithmetic[static_cast<std::size_t>(op)];
-        if (kernel == nullptr) continue;
+        const Kernels::Arithmetic& kernel = kernels().arithmetic_of(op);
         const Id lanes = some_lanes();
-        const std::array in{numbers(), numbers(), numbers()};
+        std::array in{numbers(), numbers(), numbers()};
         const Streams streams{
-            Stream{in[0].data(), bits() % 4 == 0}, {in[1].data(), bits() % 4 == 0}, {in[2].data(), bits() % 4 == 0}};
+            Stream{in[0].data(), bits() % 4 == 0}, {in[1].data(), bits() % 2 == 0}, {in[2].data(), bits() % 2 == 0}};
         const std::vector<MaskWord> active = mask(lanes);
         const std::vector<Word> before = numbers();
         std::vector<Word> out = before;
-        const bool alarm = kernel(out.data(), active.data(), streams, lanes);
+        const auto by_lane = [&](std::size_t which) { return lanes_of(in[which], streams[which].uniform); };
+        const bool alarm =
+            kernel.whole != nullptr && bits() % 2 == 0
+                ? kernel.whole(out.data(), active.data(), streams, lanes)
+                : kernel.by_lane({lanes_of(out), by_lane(0), by_lane(1), by_lane(2)}, active.data(), mask_words(lanes));
 
         for (Id lane = 0; lane < room; ++lane) {
             const auto operand = [&](std::size_t which) {
@@ -77,7 +92,7 @@ TEST_P(KernelsTest, ComparisonsAreTheDefinitions) {
         const auto op = static_cast<Op>(program::arithmetic_count + number);
         const std::array in{numbers(), numbers()};
         std::vector<MaskWord> out(mask_words(room));
-        kernels().comparisons[number](out.data(), {Stream{in[0].data()}, Stream{in[1].data()}}, room);
+        kernels().comparison_of(op).whole(out.data(), {Stream{in[0].data()}, Stream{in[1].data()}}, room);
         for (Id lane = 0; lane < room; ++lane) {
             ASSERT_EQ(is_set(out.data(), lane), program::compare(op, to_number(in[0][lane]), to_number(in[1][lane])))
                 << program::name_of(op);
@@ -93,13 +108,26 @@ TEST_P(KernelsTest, DrawsAdvanceOnlyActiveStreams) {
         std::vector<Word> streams = expected;
         std::vector<Word> out(room);
         std::vector<MaskWord> lucky(mask_words(room));
-        const Word half = to_word(0.5);
+        const auto check_draws = [&] {
+            for_each_lane(active.data(), mask_words(lanes),
+                          [&](Id lane) { EXPECT_EQ(to_number(out[lane]), random::draw(expected[lane])); });
+        };
+        kernels().draw_by_lane(out.data(), lanes_of(streams), active.data(), lanes);
+        check_draws();
+        ASSERT_EQ(streams, expected);
+        if (kernels().draw == nullptr) continue;
         kernels().draw(out.data(), streams.data(), active.data(), lanes);
-        kernels().chance(lucky.data(), streams.data(), {&half, true}, active.data(), lanes);
-        for_each_lane(active.data(), mask_words(lanes), [&](Id lane) {
-            EXPECT_EQ(to_number(out[lane]), random::draw(expected[lane]));
-            EXPECT_EQ(is_set(lucky.data(), lane), random::draw(expected[lane]) < 0.5);
-        });
+        check_draws();
+        // The last two are the first lane's next number, which is not less than itself, and the one after that.
+        for (std::size_t kind = 0; kind < 6; ++kind) {
+            const double next = random::number_at(expected[0] + random::increment);
+            const double bound = std::array{-1.0, 0.0, 0.5, 1.0, next, std::nextafter(next, 1.0)}[kind];
+            const std::vector<Word> bounds(room, to_word(bound));
+            kernels().chance(lucky.data(), streams.data(), {bounds.data(), round % 3 != 0}, active.data(), lanes);
+            for_each_lane(active.data(), mask_words(lanes), [&](Id lane) {
+                EXPECT_EQ(is_set(lucky.data(), lane), random::draw(expected[lane]) < bound);
+            });
+        }
         ASSERT_EQ(streams, expected);
     }
 }
@@ -113,6 +141,26 @@ TEST_P(KernelsTest, RangesHoldAtBothEndsOfSixteenBits) {
         std::vector<MaskWord> out(mask_words(room));
         kernels().in_range(out.data(), values.data(), guard.low, guard.high, room);
         for (Id lane = 0; lane < room; ++lane) ASSERT_EQ(is_set(out.data(), lane), guard.admits(values[lane]));
+    }
+}
+
+TEST_P(KernelsTest, NarrowCopiesCompareAsTheNumbersDoUntilTheClockIsTooLarge) {
+    for (const double clock : {0.0, 1.0, 50.0, 32'768.0, 65'533.0, 65'534.0, 70'000.0}) {
+        std::vector<Word> timers = numbers();
+        for (Id lane = 0; lane < room; lane += 2)
+            timers[lane] = to_word(clock + static_cast<double>(bits() % 9) / 2 - 2);
+        std::vector<std::uint16_t> narrow(room);
+        kernels().narrow(narrow.data(), timers.data(), room);
+        std::vector<std::uint16_t> clocks(room, program::narrow(clock - 1));
+        const std::vector<MaskWord> all(mask_words(room), ~MaskWord{0});
+        if (clock > 0) kernels().count_up(clocks.data(), all.data(), room);
+        std::vector<MaskWord> due(mask_words(room));
+        const bool exact = kernels().at_most(due.data(), narrow.data(), clocks.data(), room);
+        ASSERT_EQ(exact, clock < program::most_narrow);
+        for (Id lane = 0; lane < room; ++lane) {
+            ASSERT_EQ(narrow[lane], program::narrow(to_number(timers[lane])));
+            ASSERT_TRUE(!exact || is_set(due.data(), lane) == (to_number(timers[lane]) <= clock));
+        }
     }
 }
 

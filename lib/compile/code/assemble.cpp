@@ -7,11 +7,6 @@ namespace {
 
 using program::Leaving;
 
-// A body is packed when fewer than one lane in this many runs it. Work done lane by lane gains nothing from
-// consecutive rows, so it is packed sooner.
-constexpr std::uint8_t vector_sparseness = 10;
-constexpr std::uint8_t by_lane_sparseness = 3;
-
 void list_arms(std::vector<Instruction>& code, Id place) {
     Instruction& dispatch = code[place];
     dispatch.id = 0;
@@ -35,11 +30,9 @@ Leaving flatten(Code& tree, std::vector<Instruction>& code) {
         if (op == Op::keep) leaving = Leaving::sometimes;
         if (!has_body(op)) continue;
 
-        const bool by_lane = std::ranges::any_of(
-            node.body, [](const Node& child) { return goes_by_lane(child.in.op) && child.in.op != Op::query; });
+        code[place].sparseness = sparseness_of(node.body);
         const Leaving inner = flatten(node.body, code);
         code[place].end = static_cast<Id>(code.size());
-        code[place].sparseness = by_lane ? by_lane_sparseness : vector_sparseness;
         if (op == Op::dispatch) list_arms(code, place);
         if (op == Op::scope || op == Op::query || inner == Leaving::never) continue;
         code[place].leaving = inner;

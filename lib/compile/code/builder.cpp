@@ -3,6 +3,27 @@
 #include <algorithm>
 
 namespace cbp::compile {
+namespace {
+
+constexpr std::size_t most_inlined = 16;
+
+// A selector keeps what it learns in columns of its own, so it is never copied.
+std::size_t inlined_size(const Code& code) {
+    std::size_t size = 0;
+    for (const Node& node : code) size += node.in.op == Op::query ? most_inlined + 1 : 1 + inlined_size(node.body);
+    return size;
+}
+
+void shift_registers(Code& code, Id by) {
+    const auto shift = [&](Operand& operand) { operand.index += operand.is_register() ? by : 0; };
+    for (Node& node : code) {
+        for_each_use(node.in, shift);
+        for_each_result(node.in, shift);
+        shift_registers(node.body, by);
+    }
+}
+
+}  // namespace
 
 // The world's code has the world's columns as its own.
 Operand Builder::localised(Operand operand) const {
@@ -113,7 +134,13 @@ void Builder::emit(Id site, std::vector<Operand> values) {
 }
 
 void Builder::call(Id block) {
-    if (block != no_id) add({.op = Op::call, .id = block});
+    if (block == no_id) return;
+    const auto callee = pools_.inlined.find(block);
+    if (callee == pools_.inlined.end()) return add({.op = Op::call, .id = block});
+    Code code = callee->second.code;
+    shift_registers(code, registers_);
+    registers_ += callee->second.registers;
+    append(std::move(code));
 }
 
 void Builder::add_branch(Operand condition, Code body) {
@@ -138,12 +165,14 @@ Id Builder::finish(std::string name, bool fuses, bool others_are_frozen) {
     std::vector<Id> uses = count_uses(code_, registers_);
     remove_dead_code(code_, uses);
     if (code_.empty()) return no_id;
+    const auto id = static_cast<Id>(pools_.program.blocks.size());
+    if (fuses && inlined_size(code_) <= most_inlined) pools_.inlined[id] = {code_, registers_};
     if (fuses) fuse(code_, uses);
     program::Block& block = pools_.program.blocks.emplace_back();
     block.name = std::move(name);
     block.table = table_;
     assemble(std::move(code_), registers_, block);
-    return static_cast<Id>(pools_.program.blocks.size() - 1);
+    return id;
 }
 
 }  // namespace cbp::compile

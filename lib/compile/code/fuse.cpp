@@ -25,6 +25,7 @@ public:
     void append(Node node) {
         Instruction& in = node.in;
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
+        if (in.op == Op::add) take_wait(in);
         if (in.op == Op::less) take_draw(in);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
         if (in.op == Op::min) take_sum(in, Op::add, Op::add_up_to);
@@ -85,6 +86,15 @@ private:
             done_.erase(source);
             return;
         }
+    }
+
+    void take_wait(Instruction& in) {
+        const auto source = movable_source(in.b, Op::wait, in);
+        if (source == done_.end()) return;
+        in.op = Op::add_wait;
+        in.b = source->in.a;
+        in.c = source->in.b;
+        done_.erase(source);
     }
 
     void take_draw(Instruction& in) {

@@ -42,8 +42,11 @@ inline bool is_pure(Op op) { return (program::traits(op) & program::pure) != 0; 
 inline bool goes_by_lane(Op op) { return (program::traits(op) & program::by_lane) != 0; }
 inline bool has_body(Op op) { return (program::traits(op) & program::has_body) != 0; }
 
-// Code that runs alone may reach one column both as its own and by the entity's name.
-inline bool may_alias(Operand a, Operand b) { return a.is_stored() ? b.is_stored() && a.index == b.index : a == b; }
+// Code that runs alone may reach one column both as its own and by the entity's name. The world's code never does.
+inline bool may_alias(Operand a, Operand b) {
+    if (a.place == b.place || !a.is_stored() || !b.is_stored()) return a == b;
+    return a.index == b.index && (a.place == Operand::Place::shared ? a : b).table != program::world_table;
+}
 
 // How often each register is read.
 std::vector<Id> count_uses(const Code& code, Id registers);
@@ -54,6 +57,8 @@ void remove_dead_code(Code& code, std::vector<Id>& uses);
 void reuse_results(Code& code, Id registers, bool others_are_frozen);
 // fuse.cpp
 void fuse(Code& code, const std::vector<Id>& uses);
+// packing.cpp: a body's lanes are worth packing if fewer than one in this many run it.
+std::uint8_t sparseness_of(const Code& body);
 // assemble.cpp: flattens the tree, and gives registers whose lives do not overlap one place.
 void assemble(Code code, Id registers, program::Block& block);
 

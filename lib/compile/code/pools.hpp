@@ -20,6 +20,13 @@ public:
 
     program::Program program;
 
+    // The code of short blocks, which takes the place of a call to them.
+    struct Inlined {
+        Code code;
+        Id registers = 0;
+    };
+    std::map<Id, Inlined> inlined;
+
     Operand word(Word bits) {
         const auto [found, is_new] = constants_.try_emplace(bits, static_cast<Id>(program.constants.size()));
         if (is_new) program.constants.push_back(bits);

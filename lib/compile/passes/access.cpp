@@ -16,7 +16,7 @@ std::vector<Step*> entity_steps(Program& program) {
 }  // namespace
 
 void Access::add_field(const Program& program, Id field, bool writes) {
-    if (!fields_.emplace(field, writes).second) return;
+    if (!(writes ? written_fields_ : read_fields_).insert(field).second) return;
     for (const program::Field::Place& place : program.fields[field].places) {
         if (!writes && !place.guard.always()) read_through_entities.emplace(place.table, place.guard.column);
         for (const Operand word : place.words) {
@@ -34,6 +34,7 @@ void Access::add_block(const Program& program, Id id) {
             if (out.is_stored())
                 written.emplace(out.place == Operand::Place::shared ? out.table : block.table, out.index);
         });
+        if (in.narrow != no_id && in.op != Op::is_due) written.emplace(block.table, in.narrow);
         for_each_use(in, [&](Operand used) {
             if (used.place == Operand::Place::shared && used.table != program::world_table)
                 read_through_entities.emplace(used.table, used.index);
@@ -46,28 +47,57 @@ void Access::add_block(const Program& program, Id id) {
     }
 }
 
-void Access::add_step(const Program& program, const Step& step) {
-    for (const Step::Entry& entry : step.entries) {
-        add_block(program, entry.block);
-        if (entry.mailbox == no_id) continue;
-        const program::Shape& shape = program.shapes[entry.table];
-        const Id part = program.mailboxes[entry.mailbox].part;
-        if (part == no_id) {
-            for (const program::Handler& handler : shape.handlers) add_block(program, handler.block);
-        } else {
-            for (const Id block : shape.parts[part].commands) add_block(program, block);
+void Access::add_entry(const Program& program, const Step::Entry& entry) {
+    add_block(program, entry.block);
+    if (entry.mailbox == no_id) return;
+    const program::Shape& shape = program.shapes[entry.table];
+    const Id part = program.mailboxes[entry.mailbox].part;
+    if (part == no_id) {
+        for (const program::Handler& handler : shape.handlers) add_block(program, handler.block);
+    } else {
+        for (const Id block : shape.parts[part].commands) add_block(program, block);
+    }
+}
+
+void Access::forget_writes() {
+    written.clear();
+    written_fields_.clear();
+    blocks.clear();
+}
+
+std::set<Column> written_by_the_engine(const Program& program) {
+    std::set<Column> columns;
+    for (const program::RendererPart& renderer : program.scenery.renderers)
+        columns.emplace(renderer.table, renderer.on_screen.index);
+    for (const Id table : program.talker_tables) {
+        for (const program::TalkerPart& part : program.shapes[table].talkers) {
+            for (const Operand field : {part.can_talk, part.focus, part.state, part.node, part.talking, part.selected,
+                                        part.partner, part.dialogue, part.beat, part.deadline}) {
+                if (field.place == Operand::Place::column) columns.emplace(table, field.index);
+            }
         }
     }
+    return columns;
 }
 
 void add_shadows(Pools& pools) {
     Program& program = pools.program;
     std::map<Column, Id> copies;
     for (Step* step : entity_steps(program)) {
+        // Unless their entities take turns, tables run in order, and what is read only before it is written needs no
+        // copy.
+        const bool take_turns = std::ranges::any_of(step->entries, &Step::Entry::in_order);
         Access access;
-        access.add_step(program, *step);
-        for (const auto& [table, column] : access.written) {
-            if (!access.read_through_entities.contains({table, column})) continue;
+        std::set<Column> shadowed;
+        for (auto entry = step->entries.rbegin(); entry != step->entries.rend(); ++entry) {
+            if (!take_turns) access.forget_writes();
+            access.add_entry(program, *entry);
+            if (take_turns && entry + 1 != step->entries.rend()) continue;
+            for (const Column& column : access.written) {
+                if (access.read_through_entities.contains(column)) shadowed.insert(column);
+            }
+        }
+        for (const auto& [table, column] : shadowed) {
             const auto [copy, is_new] = copies.try_emplace({table, column});
             if (is_new) copy->second = pools.add_column(table, program.shapes[table].columns[column]);
             step->shadows.push_back({table, column, copy->second});
@@ -83,7 +113,7 @@ void mark_calls_to_host(Program& program) {
         std::set<Id> tables;
         for (const Step::Entry& entry : step->entries) {
             Access access;
-            access.add_step(program, {{entry}});
+            access.add_entry(program, entry);
             if (std::ranges::any_of(access.blocks, calls_host)) tables.insert(entry.table);
         }
         for (Step::Entry& entry : step->entries) entry.in_order = tables.contains(entry.table);

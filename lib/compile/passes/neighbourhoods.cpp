@@ -15,14 +15,9 @@ public:
         for (Id block = 0; block < program_.blocks.size(); ++block) {
             if (!program_.blocks[block].creates) changing_.add_block(program_, block);
         }
-        // The engine writes these itself, and an `add` gives a component new values.
+        // An `add` gives a component new values.
         for (const program::Change& change : program_.changes) changing_.add_block(program_, change.values);
-        for (const program::RendererPart& renderer : program_.scenery.renderers)
-            changing_.written.emplace(renderer.table, renderer.on_screen.index);
-        for (const Id table : program_.talker_tables) {
-            for (Id column = 0; column < program_.shapes[table].columns.size(); ++column)
-                changing_.written.emplace(table, column);
-        }
+        changing_.written.merge(written_by_the_engine(program_));
     }
 
     void run() {
@@ -30,6 +25,7 @@ public:
             for (const Instruction& in : block.code) {
                 if (in.op == Op::query) analyse(block, in);
             }
+            share_searches(block);
         }
     }
 
@@ -38,6 +34,7 @@ private:
     struct Presence {
         bool always = true;
         bool fixed = true;
+        bool own = true;  // no word of it is in the world's table
     };
     Presence presence(Id field, Id kind) {
         const auto [known, is_new] = presences_.try_emplace({field, kind});
@@ -48,6 +45,8 @@ private:
             const auto place = std::ranges::lower_bound(places, table, {}, &program::Field::Place::table);
             const bool has_it = place != places.end() && place->table == table;
             result.always &= has_it && place->guard.always();
+            result.own &= !has_it || std::ranges::find(place->words, Operand::Place::shared, &Operand::place) ==
+                                         place->words.end();
             result.fixed &= !has_it || (place->guard.always() && std::ranges::all_of(place->words, [&](Operand word) {
                                             return is_fixed(table, word);
                                         }));
@@ -98,12 +97,20 @@ private:
         const bool all_placed = presence(query.position, query.kind).always;
         query.cannot_fault &= all_placed;
         // With no radius every candidate's `where` is read, so it can only be cut short if none can fault.
-        if (query.alone || !all_placed || (!in.a && !query.cannot_fault)) return;
+        if (query.alone || !all_placed || !presence(query.position, query.kind).own || (!in.a && !query.cannot_fault))
+            return;
 
         const auto [found, is_new] =
             neighbourhoods_.try_emplace({query.kind, in.a.is_register() ? Operand{.index = in.id} : in.a});
         if (is_new) found->second = program_.neighbourhoods++;
         query.neighbourhood = found->second;
+        const bool any_order =
+            query.fold == Query::Fold::count || query.fold == Query::Fold::any || query.fold == Query::Fold::nearest;
+        query.in_order = !any_order || !query.cannot_fault;
+        if (query.fold == Query::Fold::sum && query.cannot_fault && body.size() == 2 && body[0].op == Op::read &&
+            !body[0].b && body[0].outputs == body[1].inputs && presence(body[0].id, query.kind).own) {
+            query.summed_field = body[0].id;
+        }
         if (!in.a || query.fold == Query::Fold::pick) return;
 
         for (std::size_t size = 0; size < body.size() && is_stable(body[size], in, query); ++size) {
@@ -111,6 +118,24 @@ private:
         }
         query.clearance = pools_.add_column(query.table);
         for (int more = 0; more < 3; ++more) pools_.add_column(query.table);
+    }
+
+    // Selectors inside others are left out, since they would add to the sightings while those are being read.
+    void share_searches(const program::Block& block) {
+        std::map<Id, std::vector<Query*>> by_kind;
+        for (Id at = 0; at < block.code.size(); ++at) {
+            const Instruction& in = block.code[at];
+            if (in.op != Op::query) continue;
+            Query& query = program_.queries[in.id];
+            if (in.a && query.neighbourhood != no_id) by_kind[query.kind].push_back(&query);
+            at = in.end - 1;
+        }
+        for (const auto& [kind, queries] : by_kind) {
+            for (std::size_t later = queries.size(); later-- > 1;) {
+                queries[later]->recalls = queries[later - 1]->remembers = true;
+                queries[later - 1]->in_order |= queries[later]->in_order;
+            }
+        }
     }
 
     Pools& pools_;

@@ -16,14 +16,20 @@ struct Access {
     std::set<Id> blocks;
 
     void add_block(const program::Program& program, Id block);
-    void add_step(const program::Program& program, const program::Step& step);
+    void add_entry(const program::Program& program, const program::Step::Entry& entry);
+    void forget_writes();
 
 private:
     void add_field(const program::Program& program, Id field, bool writes);
 
-    std::set<std::pair<Id, bool>> fields_;
+    std::set<Id> read_fields_, written_fields_;
 };
 
+// The columns that the engine's own code writes in play.
+std::set<Column> written_by_the_engine(const program::Program& program);
+
+// Only for a sealed program.
+void add_narrow_copies(Pools& pools);
 // Not an optimisation: this is what makes entities act at the same time.
 void add_shadows(Pools& pools);
 // Nor is this: the host's functions are called in creation order.

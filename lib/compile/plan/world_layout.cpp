@@ -9,15 +9,27 @@ namespace {
 
 using program::world_table;
 
+// Only a pause, or code that runs before the played ticks are counted, can tell them from the ticks.
+bool has_one_clock(const Compilation& compilation) {
+    return compilation.options.passes.narrow_copies && !compilation.options.open && !compilation.survey.pauses &&
+           compilation.scenario.scenes.empty() && compilation.scenario.input.empty();
+}
+
 void plan_clock(Compilation& compilation) {
     const auto word = [&](const char* name, Type type = Kind::number) {
         return compilation.add_slot(world_table, name, type);
     };
     const auto small = [&](const char* name) { return compilation.add_small_slot(world_table, name); };
     compilation.program.shapes[world_table].random = word("(random)", Kind::bits);
+    const Id tick = word("(tick)");
+    if (has_one_clock(compilation)) {
+        std::vector<program::Slot>& slots = compilation.program.shapes[world_table].slots;
+        slots.push_back(slots.back());
+        slots.back().name = "(played)";
+    }
     compilation.program.world = {
-        .tick = word("(tick)"),
-        .played = word("(played)"),
+        .tick = tick,
+        .played = has_one_clock(compilation) ? tick : word("(played)"),
         .paused = word("(paused)"),
         .playing = word("(playing)"),
         .was_paused = word("(was paused)"),

@@ -34,14 +34,14 @@ Word read_word(store::ByteReader& in) {
 }
 
 // These bytes never leave the process, so items are kept as they lie in memory.
-template <class Item>
-void write_items(const std::vector<Item>& items, store::ByteWriter& out) {
+template <class Item, class Allocator>
+void write_items(const std::vector<Item, Allocator>& items, store::ByteWriter& out) {
     static_assert(std::is_trivially_copyable_v<Item>);
     out.text({reinterpret_cast<const char*>(items.data()), items.size() * sizeof(Item)});
 }
 
-template <class Item>
-void read_items(store::ByteReader& in, std::vector<Item>& items) {
+template <class Item, class Allocator>
+void read_items(store::ByteReader& in, std::vector<Item, Allocator>& items) {
     const std::string_view bytes = in.text();
     items.resize(bytes.size() / sizeof(Item));
     if (!bytes.empty()) std::memcpy(static_cast<void*>(items.data()), bytes.data(), bytes.size());

@@ -1,0 +1,85 @@
+// Columns of 16-bit values: states, and the narrow copies of numbers.
+#define HWY_TARGET_INCLUDE "vm/kernels/smalls.cpp"
+#include "vm/kernels/each_target.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace cbp::vm::HWY_NAMESPACE {
+namespace {
+
+constexpr hn::CappedTag<std::uint16_t, 64> ds;
+constexpr std::size_t small_width = hn::MaxLanes(ds);
+
+template <class Test>
+HWY_INLINE void test_smalls(MaskWord* out, Id lanes, Test test) {
+    const std::size_t words = mask_words(lanes);
+#pragma GCC unroll 4
+    for (std::size_t word = 0; word < words; ++word) {
+        MaskWord bits = 0;
+        for (std::size_t lane = 0; lane < 64; lane += small_width)
+            bits |= bits_from(ds, test(word * 64 + lane)) << lane;
+        out[word] = bits;
+    }
+}
+
+void in_range(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes) {
+    const auto first = hn::Set(ds, low);
+    const auto size = hn::Set(ds, static_cast<std::uint16_t>(high - low));
+    if (high == low + 1)
+        return test_smalls(out, lanes, [=](std::size_t at) { return hn::Eq(hn::LoadU(ds, values + at), first); });
+    test_smalls(out, lanes, [=](std::size_t at) { return hn::Lt(hn::Sub(hn::LoadU(ds, values + at), first), size); });
+}
+
+bool at_most(MaskWord* out, const std::uint16_t* values, const std::uint16_t* bounds, Id lanes) {
+    auto highest = hn::Zero(ds);
+    test_smalls(out, lanes, [=, &highest](std::size_t at) {
+        const auto bound = hn::LoadU(ds, bounds + at);
+        highest = hn::Max(highest, bound);
+        return hn::Not(hn::Gt(hn::LoadU(ds, values + at), bound));
+    });
+    return hn::AllTrue(ds, hn::Lt(highest, hn::Set(ds, program::most_narrow)));
+}
+
+template <class Change>
+HWY_INLINE void change_smalls(std::uint16_t* values, const MaskWord* mask, Id lanes, Change change) {
+    const std::size_t words = mask_words(lanes);
+    for (std::size_t word = 0; word < words; ++word, values += 64) {
+        for (std::size_t lane = 0; lane < 64; lane += small_width) {
+            const auto before = hn::LoadU(ds, values + lane);
+            const auto active = mask_from(ds, mask[word] >> lane);
+            hn::StoreU(hn::IfThenElse(active, change(before), before), ds, values + lane);
+        }
+    }
+}
+
+void set_small(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes) {
+    change_smalls(out, mask, lanes, [=](auto) { return hn::Set(ds, value); });
+}
+
+void count_up(std::uint16_t* values, const MaskWord* mask, Id lanes) {
+    change_smalls(values, mask, lanes, [](auto before) {
+        return hn::Min(hn::Add(before, hn::Set(ds, 1)), hn::Set(ds, program::most_narrow));
+    });
+}
+
+// The vector form of program::narrow.
+void narrow(std::uint16_t* out, const Word* numbers, Id lanes) {
+    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
+    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
+    for (std::size_t at = 0; at < groups_of(lanes) * 8; at += width) {
+        const Vector number = hn::Min(hn::Max(load(numbers + at), hn::Zero(d)), hn::Set(d, program::most_narrow));
+        hn::StoreU(hn::DemoteTo(small, hn::DemoteTo(whole, hn::Ceil(number))), small, out + at);
+    }
+}
+
+}  // namespace
+
+void add_smalls(Kernels& kernels) {
+    kernels.in_range = in_range;
+    kernels.at_most = at_most;
+    kernels.set_small = set_small;
+    kernels.count_up = count_up;
+    kernels.narrow = narrow;
+}
+
+}  // namespace cbp::vm::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
