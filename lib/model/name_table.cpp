@@ -4,7 +4,7 @@ namespace cbp::model {
 
 bool NameTable::define(const Name& name, Reader& reader) {
     if (!name) return false;
-    const auto [entry, is_new] = numbers_.emplace(name.text, static_cast<int>(names_.size()));
+    const auto [entry, is_new] = numbers_.try_emplace(name.text, static_cast<int>(names_.size()));
     if (!is_new) {
         reader.conflict(name.span, fmt::format("the {} '{}' is defined twice", noun_, name.text), "rename one of them",
                         spans_[entry->second], "it is first defined here");

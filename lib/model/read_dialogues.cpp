@@ -43,7 +43,9 @@ private:
         node.lines = read_lines(fields["say"], false);
         NameTable ids("reply");
         std::size_t number = 0;
-        for (const YamlNode* item : loader_.items(fields["replies"])) {
+        const std::vector<const YamlNode*> replies = loader_.items(fields["replies"]);
+        node.replies.reserve(replies.size());
+        for (const YamlNode* item : replies) {
             Reply reply = read_reply(*item, ++number);
             if (ids.define(reply.id, loader_)) node.replies.push_back(std::move(reply));
         }

@@ -80,7 +80,9 @@ void check_collider_kinds(Loader& loader) {
 
 void read_entities_and_scenes(Loader& loader) {
     NameTable lasting("entity");
-    for (const auto& [key, node] : loader.top_entries("entities")) {
+    const std::vector<YamlEntry> entities = loader.top_entries("entities");
+    loader.scenario.entities.reserve(entities.size());
+    for (const auto& [key, node] : entities) {
         const Name name = loader.bare_name(key, "an entity");
         if (lasting.define(name, loader)) loader.scenario.entities.push_back(read_entity(loader, name, *node));
     }

@@ -138,7 +138,9 @@ ExprPtr Reader::value_like(const ExprPtr& declared, const YamlNode* node) {
 
 Block Reader::block(const YamlNode* node) {
     Block result;
-    if (node != nullptr && !node->is_null()) append_statements(*node, result);
+    if (node == nullptr || node->is_null()) return result;
+    result.reserve(node->items.size());
+    append_statements(*node, result);
     return result;
 }
 

@@ -13,7 +13,7 @@ constexpr std::array<std::string_view, 11> reserved_names{"self",   "world", "it
 }  // namespace
 
 Name Reader::name(const YamlNode* node, std::string_view what) {
-    node = scalar(node, fmt::format("the name of {}", what));
+    if (node != nullptr && !node->is_scalar()) node = scalar(node, fmt::format("the name of {}", what));
     if (node == nullptr) return {};
     const std::string& text = node->text();
     if (text.empty() || syntax::is_digit(text[0]) || syntax::word_end(text, 0) != text.size()) {

@@ -80,7 +80,8 @@ Token Lexer::scan(std::size_t at) const {
         }
         return word;
     }
-    const bool is_double = std::ranges::find(double_signs, all.substr(at, 2)) != double_signs.end();
+    const bool is_double = std::ranges::any_of(
+        double_signs, [&](std::string_view sign) { return sign[0] == first && sign == all.substr(at, 2); });
     return token(Token::Kind::sign, at + (is_double ? 2 : character_bytes(all, at)));
 }
 

@@ -67,7 +67,7 @@ public:
         }
         // The mark is that of whatever comes next.
         const bool is_value = !open_.empty() && open_.back().node->is_map() && !expects_key();
-        YamlNode& node = make(Kind::empty, is_value ? open_.back().children.back()->span : Span{file_, end_, end_});
+        YamlNode& node = make(Kind::empty, is_value ? children_.back()->span : Span{file_, end_, end_});
         if (source_.substr(start).starts_with('!')) refuse_tag(node, start);
         attach({&node}, anchor);
     }
@@ -127,11 +127,11 @@ private:
     };
     struct Open : Subtree {
         YAML::anchor_t anchor = YAML::NullAnchor;
-        std::vector<YamlNode*> children;
+        std::size_t first_child = 0;  // in `children_`
     };
 
     bool expects_key() const {
-        return !open_.empty() && open_.back().node->is_map() && open_.back().children.size() % 2 == 0;
+        return !open_.empty() && open_.back().node->is_map() && (children_.size() - open_.back().first_child) % 2 == 0;
     }
 
     // yaml-cpp reports these words as it does an absent value, for which `start` may be at the next key.
@@ -182,7 +182,7 @@ private:
             return;
         }
         Open& parent = open_.back();
-        parent.children.push_back(child.node);
+        children_.push_back(child.node);
         parent.nodes += child.nodes;
         parent.bytes += child.bytes;
         parent.height = std::max(parent.height, child.height + 1);
@@ -196,11 +196,11 @@ private:
         if (tag != "?" && !tag.empty()) diagnostics_.add(tag_error(sources_, node.span));
         node.flow = style == YAML::EmitterStyle::Flow;
         end_ = start;
-        open_.push_back({{&node, 1, 0, 1}, anchor, {}});
+        open_.push_back({{&node, 1, 0, 1}, anchor, children_.size()});
     }
 
     void close() {
-        const Open closed = std::move(open_.back());
+        const Open closed = open_.back();
         open_.pop_back();
         YamlNode& node = *closed.node;
         // A lone `key: value` in a flow list is a map with no brackets of its own.
@@ -210,7 +210,8 @@ private:
             if (bracket != std::string_view::npos) end_ = static_cast<std::uint32_t>(bracket + 1);
         }
         node.span.end = std::max(end_, node.span.begin);
-        fill_collection(node, closed.children, sources_, diagnostics_);
+        fill_collection(node, std::span(children_).subspan(closed.first_child), sources_, diagnostics_);
+        children_.resize(closed.first_child);
         attach(closed, closed.anchor);
     }
 
@@ -220,6 +221,7 @@ private:
     std::uint32_t file_;
     Diagnostics& diagnostics_;
     std::vector<Open> open_;
+    std::vector<YamlNode*> children_;  // of all that are open
     std::vector<Subtree> anchors_;
     std::uint32_t end_ = 0;  // of what has been read
     std::size_t nodes_ = 0;
