@@ -13,6 +13,8 @@ void lint_commands(const Scenario& scenario, Diagnostics& diagnostics);
 // Of `input`, `expect` and `metrics`. Unlike the rest, it is also for a test's scenario.
 void lint_script(const Scenario& scenario, Diagnostics& diagnostics);
 
+Diagnostic never_taken(std::string_view noun, Span shadowed, Span winner);
+
 // For a condition, of which null stands for none.
 inline bool always_holds(const ExprPtr& when) {
     return !when || (when->kind == syntax::Expr::Kind::boolean && when->number != 0);

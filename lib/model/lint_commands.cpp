@@ -4,7 +4,6 @@
 #include <set>
 #include <unordered_set>
 
-#include "base/limits.hpp"
 #include "model/lint.hpp"
 
 namespace cbp::model {
@@ -36,10 +35,9 @@ public:
 
     void warn(Diagnostics& diagnostics) const {
         const std::vector<std::string> names(sent_.begin(), sent_.end());
-        std::size_t warnings = 0;
         for (const auto& [command, span] : handled_) {
-            if (sent_.contains(command)) continue;
-            std::string hint = ++warnings <= limits::diagnostics ? did_you_mean(command, names) : "";
+            if (sent_.contains(command) || diagnostics.is_full(Severity::warning)) continue;
+            std::string hint = did_you_mean(command, names);
             diagnostics.warning(span, fmt::format("nothing sends the command '{}'", command),
                                 hint.empty() ? "send it somewhere, or remove what handles it" : std::move(hint));
         }

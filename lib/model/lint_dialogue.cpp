@@ -16,11 +16,7 @@ std::span<const Edge> live_edges(const std::vector<Edge>& edges) {
 void warn_of_shadowed(const std::vector<Edge>& edges, Diagnostics& diagnostics) {
     const std::span<const Edge> live = live_edges(edges);
     for (const Edge& edge : std::span(edges).subspan(live.size())) {
-        diagnostics.add({Severity::warning,
-                         edge.span,
-                         "this edge is never taken",
-                         "put it before the other, or give that one a 'when'",
-                         {{live.back().span, "this one always comes first"}}});
+        diagnostics.add(never_taken("edge", edge.span, live.back().span));
     }
 }
 

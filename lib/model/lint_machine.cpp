@@ -95,11 +95,7 @@ void warn_of_shadowed(const State& state, Diagnostics& diagnostics) {
 
             const bool ends_search = !transition.on.empty() || !transition.to.empty() || transition.to_previous;
             if (std::ranges::all_of(triggers, [&](const std::string& trigger) { return taken.contains(trigger); })) {
-                diagnostics.add({Severity::warning,
-                                 transition.span,
-                                 "this transition is never taken",
-                                 "put it before the other, or give that one a 'when'",
-                                 {{taken[triggers.front()], "this one always comes first"}}});
+                diagnostics.add(never_taken("transition", transition.span, taken[triggers.front()]));
             } else if (ends_search && !transition.after && always_holds(transition.when)) {
                 for (const std::string& trigger : triggers) taken.emplace(trigger, transition.span);
             }

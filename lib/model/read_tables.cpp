@@ -1,4 +1,4 @@
-// Tables, and the variables and arguments that they can type.
+// Tables, and arguments, whose types they can be.
 #include <algorithm>
 #include <array>
 
@@ -56,31 +56,6 @@ void read_table(Loader& loader, const Name& name, const YamlNode& node) {
     }
 }
 
-// `{per: TABLE, value: V, ROW: V}`. Over another such variable, rows alone change just those rows.
-void read_row_values(Loader& loader, const YamlNode& node, const Variable* base, Variable& variable) {
-    const Fields fields(&node, keys::per);
-    const Name per = fields["per"] != nullptr ? loader.name(fields["per"], "a table") : base->per;
-    const int table = loader.tables.resolve(per, loader);
-    if (table < 0 || !loader.afford(loader.table_rows[table].names().size(), node.span)) return;
-    const NameTable& rows = loader.table_rows[table];
-
-    std::vector<ExprPtr> values(rows.names().size(), loader.value(fields["value"]));
-    if (fields["value"] == nullptr && base != nullptr && base->per.text == per.text) values = base->row_values;
-    for (const auto& [key, value] : node.entries) {
-        if (keys::per.find(key->text()) != nullptr) continue;
-        if (const int row = rows.resolve({key->text(), key->span}, loader); row >= 0) values[row] = loader.value(value);
-    }
-    if (const auto missing = std::ranges::find(values, ExprPtr()); missing != values.end()) {
-        loader.error(node.span,
-                     fmt::format("there is no value for the row '{}'", rows.names()[missing - values.begin()]),
-                     "add 'value:' for the rows that are not named");
-        std::ranges::replace(values, ExprPtr(), invalid_expression(node.span));
-    }
-    variable.per = per;
-    variable.value = values.front();
-    variable.row_values = std::move(values);
-}
-
 }  // namespace
 
 void read_tables(Loader& loader) {
@@ -90,32 +65,6 @@ void read_tables(Loader& loader) {
             loader.error(name.span, fmt::format("'{}' is already a type", name.text), "choose another name");
         } else if (loader.tables.define(name, loader)) {
             read_table(loader, name, *node);
-        }
-    }
-}
-
-Variable read_variable(Loader& loader, Name name, const YamlNode& node, const Variable* base) {
-    Variable variable{std::move(name)};
-    if (node.find("per") != nullptr || (node.is_map() && base != nullptr && base->per)) {
-        read_row_values(loader, node, base, variable);
-        if (!variable.value) variable.value = invalid_expression(node.span);
-    } else {
-        variable.value = loader.value(&node);
-    }
-    return variable;
-}
-
-void merge_variables(Loader& loader, const YamlNode* node, std::string_view what, std::vector<Variable>& variables) {
-    const std::span<const YamlEntry> written = loader.entries(node, "a map of names to values");
-    if (written.empty()) return;
-    std::unordered_map<std::string, std::size_t> inherited;
-    for (std::size_t i = 0; i < variables.size(); ++i) inherited.emplace(variables[i].name.text, i);
-    for (const auto& [key, value] : written) {
-        const Name name = loader.bare_name(key, what);
-        if (const auto found = inherited.find(name.text); found != inherited.end()) {
-            variables[found->second] = read_variable(loader, name, *value, &variables[found->second]);
-        } else if (name) {
-            variables.push_back(read_variable(loader, name, *value));
         }
     }
 }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/source.hpp"
+
 namespace cbp::trace::diff {
 namespace {
 
@@ -34,8 +36,6 @@ std::string describe_timing(const EntitySummary& entity, const Sides<std::string
     return fmt::format("{} ({} would come after the end of {})", text, counted(more - fewer, "event"),
                        entity.events.left == fewer ? names.left : names.right);
 }
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
 
 }  // namespace
 
@@ -79,9 +79,9 @@ std::string describe_entity(const EntitySummary& entity, const Sides<std::string
 std::string clip(std::string_view text, std::size_t focus) {
     constexpr std::size_t width = 200;
     std::size_t begin = text.size() > width && focus > width / 2 ? std::min(focus, text.size()) - width / 2 : 0;
-    while (begin > 0 && continues_character(text[begin])) --begin;
+    while (begin > 0 && !starts_character(text[begin])) --begin;
     std::size_t end = std::min(text.size(), begin + width);
-    while (end > begin && end < text.size() && continues_character(text[end])) --end;
+    while (end > begin && end < text.size() && !starts_character(text[end])) --end;
 
     std::string clipped = begin > 0 ? "..." : "";
     for (const char letter : text.substr(begin, end - begin)) {
