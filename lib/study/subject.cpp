@@ -1,5 +1,7 @@
 #include "study/subject.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <numeric>
 
