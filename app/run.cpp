@@ -60,6 +60,8 @@ Scenario load(const ScenarioFile& file, const RunArguments& arguments) {
     // A snapshot remembers what `watch` last traced, so that the trace can go on from it.
     options.events = !arguments.report.empty() || !arguments.trace_path().empty() || !arguments.stops.save.empty() ||
                      !arguments.resume.empty();
+    // A snapshot that a host saved may hold what the scenario's own code could never have done.
+    options.sealed = arguments.resume.empty();
     return Scenario(file, options);
 }
 

@@ -58,7 +58,6 @@ void Compilation::forget_code() {
     diagnostics = nullptr;
     work = 0;
     units.clear();
-    inlined.clear();
     pending_makers.clear();
     pending_additions.clear();
     for (program::Shape& shape : program.shapes) {

@@ -103,8 +103,10 @@ void translate(Compilation& compilation) {
     if (compilation.diagnostics->has_errors()) return;
 
     compilation.link();
-    if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
     const Passes& passes = compilation.options.passes;
+    if (passes.constant_fields) drop_zero_axes(compilation);
+    compilation.assemble_drafts(passes.fusion);
+    if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
     if (passes.narrow_copies && !compilation.options.open) add_narrow_copies(compilation);
     add_shadows(compilation);
     if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);

@@ -35,6 +35,7 @@ std::optional<Fragment> compile_fragment(const Compilation& opened, Fragment::Fo
         lower_fragment(at, form, code);
         if (diagnostics.has_errors()) return std::nullopt;
         fragment.block = at.finish("fragment");
+        compilation.assemble_drafts(compilation.options.passes.fusion);
     } catch (const TooLarge&) {
         return std::nullopt;
     }

@@ -78,7 +78,7 @@ bool Neighbourhood::make_room() {
         const std::size_t rows = std::ranges::binary_search(tables_, table) ? state_.tables[table].size() : 0;
         first_slots_[table + 1] = first_slots_[table] + (rows + rows / 4 + 7) / 8 * 8;
     }
-    for (std::vector<Word>& column : positions_) column.resize(first_slots_.back());
+    for (std::vector<Word>& column : positions_) column.assign(first_slots_.back(), 0);
     places_.resize(first_slots_.back());
     return false;
 }

@@ -61,7 +61,7 @@ TEST(Listing, AValueIsComputedAgainOnlyAfterItsOperandChanges) {
 
 TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
     const std::string code = listing(
-        compiled("entities: {ball: {count: 2, components: {Movement: {velocity: [1, 0, 2]}}}}"), "ball Movement");
+        compiled("entities: {ball: {count: 2, components: {Movement: {velocity: [1, 3, 2]}}}}"), "ball Movement");
     EXPECT_THAT(code, Not(HasSubstr("sqrt")));
     EXPECT_EQ(std::ranges::count(code, '\n'), 3);
 }

@@ -5,22 +5,22 @@
 namespace cbp::compile {
 namespace {
 
-constexpr std::size_t most_inlined = 16;
+constexpr std::size_t most_inlined = 24;
 
 // A selector keeps what it learns in columns of its own, so it is never copied.
 std::size_t inlined_size(const Code& code) {
     std::size_t size = 0;
-    for (const Node& node : code) size += node.in.op == Op::query ? most_inlined + 1 : 1 + inlined_size(node.body);
+    for (auto node = code.begin(); node != code.end() && size <= most_inlined; ++node)
+        size += node->in.op == Op::query ? most_inlined + 1 : 1 + inlined_size(node->body);
     return size;
 }
 
 void shift_registers(Code& code, Id by) {
     const auto shift = [&](Operand& operand) { operand.index += operand.is_register() ? by : 0; };
-    for (Node& node : code) {
-        for_each_use(node.in, shift);
-        for_each_result(node.in, shift);
-        shift_registers(node.body, by);
-    }
+    for_each_instruction(code, [&](Instruction& in) {
+        for_each_use(in, shift);
+        for_each_result(in, shift);
+    });
 }
 
 }  // namespace
@@ -133,13 +133,13 @@ void Builder::emit(Id site, std::vector<Operand> values) {
     add({.op = Op::emit, .site = site, .inputs = std::move(values)});
 }
 
-void Builder::call(Id block) {
+void Builder::call(Id block, bool inlines) {
     if (block == no_id) return;
-    const auto callee = pools_.inlined.find(block);
-    if (callee == pools_.inlined.end()) return add({.op = Op::call, .id = block});
-    Code code = callee->second.code;
+    const Pools::Draft& callee = pools_.drafts.at(block);
+    if (!inlines || inlined_size(callee.code) > most_inlined) return add({.op = Op::call, .id = block});
+    Code code = callee.code;
     shift_registers(code, registers_);
-    registers_ += callee->second.registers;
+    registers_ += callee.registers;
     append(std::move(code));
 }
 
@@ -160,18 +160,14 @@ bool Builder::is_cheap(const Code& code) {
            std::ranges::all_of(code, [](const Node& node) { return is_pure(node.in.op) && !goes_by_lane(node.in.op); });
 }
 
-Id Builder::finish(std::string name, bool fuses, bool others_are_frozen) {
-    if (fuses) reuse_results(code_, registers_, others_are_frozen);
+Id Builder::finish(std::string name, bool reuses, bool others_are_frozen) {
+    if (reuses) reuse_results(code_, registers_, others_are_frozen);
     std::vector<Id> uses = count_uses(code_, registers_);
     remove_dead_code(code_, uses);
     if (code_.empty()) return no_id;
     const auto id = static_cast<Id>(pools_.program.blocks.size());
-    if (fuses && inlined_size(code_) <= most_inlined) pools_.inlined[id] = {code_, registers_};
-    if (fuses) fuse(code_, uses);
-    program::Block& block = pools_.program.blocks.emplace_back();
-    block.name = std::move(name);
-    block.table = table_;
-    assemble(std::move(code_), registers_, block);
+    pools_.program.blocks.push_back({std::move(name), table_});
+    pools_.drafts[id] = {std::move(code_), registers_};
     return id;
 }
 

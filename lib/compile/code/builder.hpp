@@ -47,7 +47,7 @@ public:
     Operand word_of(Instruction in);
     Operand mask_of(Instruction in);
     void emit(Id site, std::vector<Operand> values = {});
-    void call(Id block);
+    void call(Id block, bool inlines);
     void leave() { add({.op = Op::leave}); }
     void add(Instruction in, Code body = {});
 
@@ -72,8 +72,8 @@ public:
     // Whether running it for all lanes is harmless, and quicker than a branch.
     static bool is_cheap(const Code& code);
 
-    // Gives no_id if nothing is left to do.
-    Id finish(std::string name, bool fuses, bool others_are_frozen);
+    // Makes it a draft. Gives no_id if nothing is left to do.
+    Id finish(std::string name, bool reuses, bool others_are_frozen);
 
 private:
     Operand localised(Operand operand) const;

@@ -38,6 +38,15 @@ void for_each_result(In& in, Visit visit) {
     for (auto& operand : in.outputs) visit(operand);
 }
 
+// Bodies too, each after the instruction that it belongs to.
+template <class Tree, class Visit>
+void for_each_instruction(Tree& code, const Visit& visit) {
+    for (auto& node : code) {
+        visit(node.in);
+        for_each_instruction(node.body, visit);
+    }
+}
+
 inline bool is_pure(Op op) { return (program::traits(op) & program::pure) != 0; }
 inline bool goes_by_lane(Op op) { return (program::traits(op) & program::by_lane) != 0; }
 inline bool has_body(Op op) { return (program::traits(op) & program::has_body) != 0; }

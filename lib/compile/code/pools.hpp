@@ -20,12 +20,20 @@ public:
 
     program::Program program;
 
-    // The code of short blocks, which takes the place of a call to them.
-    struct Inlined {
+    // A block that is still a tree, so that its callers can inline it and passes can rewrite it.
+    struct Draft {
         Code code;
         Id registers = 0;
     };
-    std::map<Id, Inlined> inlined;
+    std::map<Id, Draft> drafts;  // by block
+
+    void assemble_drafts(bool fuses) {
+        for (auto& [block, draft] : drafts) {
+            if (fuses) fuse(draft.code, count_uses(draft.code, draft.registers));
+            assemble(std::move(draft.code), draft.registers, program.blocks[block]);
+        }
+        drafts.clear();
+    }
 
     Operand word(Word bits) {
         const auto [found, is_new] = constants_.try_emplace(bits, static_cast<Id>(program.constants.size()));

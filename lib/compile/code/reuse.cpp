@@ -90,14 +90,14 @@ private:
     bool is_reusable(const Instruction& in) const {
         if (in.op == Op::read || in.op == Op::has || in.op == Op::is) return others_are_frozen_;
         return program::is_arithmetic(in.op) || program::is_comparison(in.op) || in.op == Op::same ||
-               in.op == Op::exists || in.op == Op::self || in.op == Op::lookup ||
+               in.op == Op::in_range || in.op == Op::exists || in.op == Op::self || in.op == Op::lookup ||
                (in.op >= Op::grid_cell && is_pure(in.op));
     }
 
     void reuse_or_remember(Instruction& in, Known& known) {
         const auto found = std::ranges::find_if(known, [&](const Instruction* earlier) {
-            return std::tie(earlier->op, earlier->id, earlier->a, earlier->b, earlier->c, earlier->inputs) ==
-                   std::tie(in.op, in.id, in.a, in.b, in.c, in.inputs);
+            return std::tie(earlier->op, earlier->id, earlier->low, earlier->high, earlier->a, earlier->b, earlier->c,
+                            earlier->inputs) == std::tie(in.op, in.id, in.low, in.high, in.a, in.b, in.c, in.inputs);
         });
         if (found == known.end()) {
             if (known.size() == most_remembered) known.erase(known.begin());

@@ -5,15 +5,6 @@
 namespace cbp::compile {
 namespace {
 
-void add_uses(const Code& code, std::vector<Id>& uses) {
-    for (const Node& node : code) {
-        for_each_use(node.in, [&](Operand operand) {
-            if (operand.is_register()) ++uses[operand.index];
-        });
-        add_uses(node.body, uses);
-    }
-}
-
 bool is_dead(const Node& node, const std::vector<Id>& uses) {
     if (has_body(node.in.op)) return node.body.empty() && node.in.op != Op::query;
     bool needed = !is_pure(node.in.op);
@@ -43,7 +34,11 @@ void drop_last_leave(Code& code) {
 
 std::vector<Id> count_uses(const Code& code, Id registers) {
     std::vector<Id> uses(registers);
-    add_uses(code, uses);
+    for_each_instruction(code, [&](const Instruction& in) {
+        for_each_use(in, [&](Operand operand) {
+            if (operand.is_register()) ++uses[operand.index];
+        });
+    });
     return uses;
 }
 

@@ -80,12 +80,19 @@ void mark_unready(Lowering& at, const Variables& variables) {
     for (const auto& [name, variable] : variables) at.scope.unready.insert(&variable);
 }
 
+template <class Test>
+bool has_instruction(const Compilation& compilation, Id block, Test test) {
+    bool found = false;
+    if (block != no_id)
+        for_each_instruction(compilation.drafts.at(block).code, [&](const Instruction& in) { found |= test(in); });
+    return found;
+}
+
 Id finish(Lowering& at, const std::string& name, bool& reads_others) {
     const Id id = at.finish(name);
     if (id == no_id) return id;
-    program::Block& block = at.program().blocks[id];
-    block.creates = true;
-    reads_others = std::ranges::any_of(block.code, [](const Instruction& in) {
+    at.program().blocks[id].creates = true;
+    reads_others = has_instruction(at.compilation, id, [](const Instruction& in) {
         return in.op == Op::read || in.op == Op::has || in.op == Op::is || in.op == Op::query || in.op == Op::host;
     });
     return id;
@@ -128,8 +135,7 @@ void generate_addition(Compilation& compilation, const Compilation::PendingAddit
     initialise_part(at, *pending.part, nullptr, take_given(at, pending.given));
     change.values = finish(at, change.key, change.reads_others);
     change.can_fault =
-        change.values != no_id && std::ranges::any_of(compilation.program.blocks[change.values].code,
-                                                      [](const Instruction& in) { return in.site != no_id; });
+        has_instruction(compilation, change.values, [](const Instruction& in) { return in.site != no_id; });
 }
 
 // A prefab's own values may all be replaced by those who use it. They are checked as if for a shape not yet known.

@@ -60,7 +60,7 @@ void Microsteps::call(Lowering& at, Routine routine, Id state, const std::functi
         routines_[{routine, state}] =
             callee.finish(fmt::format("{} {}", names[static_cast<std::size_t>(routine)], states[state].name.text));
     }
-    at.call(routines_.at({routine, state}));
+    at.call(routines_.at({routine, state}), compilation_.options.passes.fusion);
 }
 
 Id Microsteps::domain(const Edge& edge) const {

@@ -67,7 +67,10 @@ const Compilation::Member& find_member(Compilation& compilation, const std::stri
             if (holder.plan->made) field.places.push_back({table, holder.guard, holder.variable->words});
         }
     }
-    member.field = compilation.field(label, [&] { return std::move(field.places); });
+    // A shorthand that no var shares is the same field as its long form, so that code reads it once.
+    const bool is_short = component.empty() && !compilation.tables_with_var.contains(name) && !tables.empty();
+    member.field = compilation.field(is_short ? fmt::format("{}.{}", component_of_shorthand(name), name) : label,
+                                     [&] { return std::move(field.places); });
     return member;
 }
 

@@ -83,6 +83,20 @@ private:
         return depends;
     }
 
+    bool yields_a_field(std::span<const Instruction> body, Id kind) {
+        if (body.size() != 2 || body[0].op != Op::read || body[0].b || body[0].outputs.size() != body[1].inputs.size())
+            return false;
+        for (std::size_t part = 0; part < body[0].outputs.size(); ++part) {
+            // A part that is the same constant everywhere may be yielded as that.
+            const Operand yielded = body[1].inputs[part];
+            const auto holds_it = [&](const program::Field::Place& place) { return place.words[part] == yielded; };
+            if (yielded != body[0].outputs[part] &&
+                !(yielded.is_constant() && std::ranges::all_of(program_.fields[body[0].id].places, holds_it)))
+                return false;
+        }
+        return presence(body[0].id, kind).own;
+    }
+
     void analyse(const program::Block& block, const Instruction& in) {
         Query& query = program_.queries[in.id];
         const std::span<const Instruction> body(&in + 1, block.code.data() + in.end);
@@ -107,10 +121,8 @@ private:
         const bool any_order =
             query.fold == Query::Fold::count || query.fold == Query::Fold::any || query.fold == Query::Fold::nearest;
         query.in_order = !any_order || !query.cannot_fault;
-        if (query.fold == Query::Fold::sum && query.cannot_fault && body.size() == 2 && body[0].op == Op::read &&
-            !body[0].b && body[0].outputs == body[1].inputs && presence(body[0].id, query.kind).own) {
+        if (query.fold == Query::Fold::sum && query.cannot_fault && yields_a_field(body, query.kind))
             query.summed_field = body[0].id;
-        }
         if (!in.a || query.fold == Query::Fold::pick) return;
 
         for (std::size_t size = 0; size < body.size() && is_stable(body[size], in, query); ++size) {

@@ -28,7 +28,8 @@ private:
 // The columns that the engine's own code writes in play.
 std::set<Column> written_by_the_engine(const program::Program& program);
 
-// Only for a sealed program.
+// These two are only for a sealed program. The first works on its drafts.
+void drop_zero_axes(Pools& pools);
 void add_narrow_copies(Pools& pools);
 // Not an optimisation: this is what makes entities act at the same time.
 void add_shadows(Pools& pools);
