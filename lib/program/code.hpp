@@ -109,9 +109,6 @@ struct Query {
     Id neighbourhood = no_id;   // the spatial index that serves it
     Id clearance = no_id;       // the first of four columns: where a lane last found nothing, and how far it looked
     Id stable_size = 0;         // the body's first instructions, which always keep the same candidates
-    bool in_order = true;       // candidates must come in creation order, for its own sake or a later selector's
-    bool remembers = false;     // a later selector of its block looks for the same kind
-    bool recalls = false;       // an earlier one did
     Id summed_field = no_id;    // all that it does is add up this field of the candidates
 };
 

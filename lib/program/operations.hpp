@@ -83,7 +83,7 @@
     X(exists, pure | by_lane)    /* out = entity a has not been destroyed */                                 \
     X(is, pure | by_lane)        /* out = entity a can be read and has field `id` */                         \
     X(has, by_lane)              /* the same, but it is a fault if a cannot be read */                       \
-    X(read, by_lane)             /* outputs = field `id` of entity a, at row b of a `per` variable */        \
+    X(read, by_lane)             /* outputs = field `id` of a, at row b; `low` marks those unused */         \
     X(read_own, by_lane)         /* the same, seeing this step's changes */                                  \
     X(write, by_lane)            /* field `id` of entity a, at row b, = inputs from its word `low` on */     \
     X(format, by_lane)           /* out = the inputs as one text */                                          \

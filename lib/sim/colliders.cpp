@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "sim/radix_sort.hpp"
+#include "base/radix_sort.hpp"
 
 namespace cbp::sim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
-#include "sim/radix_sort.hpp"
+#include "base/radix_sort.hpp"
 #include "sim/settlement.hpp"
 
 namespace cbp::sim {

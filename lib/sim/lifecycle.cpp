@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <map>
 
+#include "base/radix_sort.hpp"
 #include "sim/dialogue.hpp"
-#include "sim/radix_sort.hpp"
 #include "sim/settlement.hpp"
 #include "sim/steps.hpp"
 

@@ -59,16 +59,10 @@ inline void PointIndex::write(std::uint32_t entry, std::uint32_t place, Vec3 poi
 
 void PointIndex::build(std::span<const Vec3> points, double usual_reach) {
     choose_grid(points, usual_reach);
-    const Axis across = across_;
-    const Axis along = along_;
-    starts_.assign(across.cells * along.cells + 1, 0);
+    starts_.assign(across_.cells * along_.cells + 1, 0);
     // For now it holds each point's cell.
     entries_.resize(points.size());
-    for (std::size_t place = 0; place < points.size(); ++place) {
-        const std::int64_t column = across.line(points[place].*across.part) & (across.cells - 1);
-        const std::int64_t row = along.line(points[place].*along.part) & (along.cells - 1);
-        ++starts_[entries_[place] = static_cast<std::uint32_t>(row * across.cells + column)];
-    }
+    for (std::size_t place = 0; place < points.size(); ++place) ++starts_[entries_[place] = cell_of(points[place])];
     std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
     resize(points.size());
     for (auto place = static_cast<std::uint32_t>(points.size()); place-- > 0;)

@@ -50,15 +50,27 @@ public:
         return widened * widened;
     }
 
-    // Calls `visit` with the first and the end of stretches of the columns. They hold every point within reach, once.
+    // Points in one cell, and mostly those in cells with close numbers, are near each other.
+    std::uint32_t cell_of(Vec3 point) const {
+        const std::int64_t column = across_.line(point.*across_.part) & (across_.cells - 1);
+        return static_cast<std::uint32_t>((along_.line(point.*along_.part) & (along_.cells - 1)) * across_.cells +
+                                          column);
+    }
+    // How far apart they are on the grid's axis where that is farther.
+    double spread(Vec3 a, Vec3 b) const {
+        return std::max(std::abs(a.*across_.part - b.*across_.part), std::abs(a.*along_.part - b.*along_.part));
+    }
+
+    // Calls `visit` with the first and the end of stretches of the columns. They hold, once, every point within reach
+    // of the box from `low` to `high`.
     template <class Visit>
-    [[gnu::always_inline]] void for_each_stretch(Vec3 centre, double reach, Visit visit) const {
+    [[gnu::always_inline]] void for_each_stretch(const Vec3& low, const Vec3& high, double reach, Visit visit) const {
         // Squares of tiny distances round to zero, so those count as within any reach.
         reach = reach * (1 + 1e-9) + 1e-150;
-        const std::int64_t left = across_.line(centre.*across_.part - reach);
-        const std::int64_t width = std::min(across_.line(centre.*across_.part + reach) - left + 1, across_.cells);
-        const std::int64_t top = along_.line(centre.*along_.part - reach);
-        const std::int64_t height = std::min(along_.line(centre.*along_.part + reach) - top + 1, along_.cells);
+        const std::int64_t left = across_.line(low.*across_.part - reach);
+        const std::int64_t width = std::min(across_.line(high.*across_.part + reach) - left + 1, across_.cells);
+        const std::int64_t top = along_.line(low.*along_.part - reach);
+        const std::int64_t height = std::min(along_.line(high.*along_.part + reach) - top + 1, along_.cells);
         const std::int64_t first = left & (across_.cells - 1);
         const std::int64_t overhang = std::max<std::int64_t>(first + width - across_.cells, 0);
         // One row or two cannot be predicted, and reading a row too many is cheaper than guessing wrong.

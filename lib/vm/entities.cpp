@@ -57,11 +57,12 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
 
     // The parts that are in columns come first.
     const Streams streams = past_columns(state_, in.id, id);
+    const auto is_used = [&](std::size_t part) { return (in.low >> part & 1) == 0; };
     std::array<const Word*, 3> from{};
     std::array<Word*, 3> to{};
     std::size_t column_count = 0;
     for (std::size_t part = 0; part < width; ++part) {
-        if (streams[part].uniform) continue;
+        if (streams[part].uniform || !is_used(part)) continue;
         from[column_count] = streams[part].data;
         to[column_count++] = out[part];
     }
@@ -92,7 +93,7 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
     default: read_quickly.operator()<3>();
     }
     for (std::size_t part = 0; part < width; ++part) {
-        if (streams[part].uniform) std::fill_n(out[part], frame.count, *streams[part].data);
+        if (streams[part].uniform && is_used(part)) std::fill_n(out[part], frame.count, *streams[part].data);
     }
     for (Id odd = 0; odd < odd_count; ++odd) read_from(odd_lanes[odd], odd_entities[odd]);
 }

@@ -45,7 +45,7 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(words);
         for (Id word = 0; word < words; ++word) active[word] = which[base / 64 + word];
-        sightings_.begin_batch();
+        crowd_.disperse();
         execute_block(frame, active);
     }
 }
@@ -60,7 +60,7 @@ void Interpreter::run(Id block, std::span<const Id> rows, const Word* const* arg
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(mask_words(count));
         set_first(active, count);
-        sightings_.begin_batch();
+        crowd_.disperse();
         execute_block(frame, active);
     }
 }

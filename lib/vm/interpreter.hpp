@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "store/state.hpp"
+#include "vm/crowd.hpp"
 #include "vm/effects.hpp"
 #include "vm/frame.hpp"
 #include "vm/host.hpp"
@@ -137,7 +138,7 @@ private:
     std::vector<std::optional<space::PathFinder>> path_finders_;
     std::vector<std::unique_ptr<Search>> searches_;  // by depth of nesting
     std::size_t search_depth_ = 0;
-    Sightings sightings_;
+    Crowd crowd_;
 };
 
 [[gnu::always_inline]] inline Lanes Interpreter::lanes(const Frame& frame, Operand operand) {

@@ -46,6 +46,25 @@ struct Asker {
     Id end = 0;  // of its candidates, in whichever list they were last put
 };
 
+// An entity that can be found, and its place in the columns of positions.
+struct Member {
+    Word entity = 0;
+    std::size_t slot = 0;
+};
+using Positions = std::array<const Word*, 3>;
+
+// Up to eight askers that stand close together, one in each lane of a vector.
+struct alignas(64) Huddle {
+    static constexpr std::size_t most = 8;
+
+    std::array<std::array<double, most>, 3> centres;
+    std::array<Word, most> entities;
+    std::array<double, most> counts;  // of those within reach
+    Id first = 0;                     // of its candidates
+    Id end = 0;
+};
+using HuddleSums = std::array<std::array<double, Huddle::most>, 3>;
+
 // Most take whole columns, whose words they read and write in groups of 8 lanes, and small values in groups of 64.
 // For those a null mask means every lane. The others go `by_lane`, and touch only the active ones.
 struct Kernels {
@@ -97,8 +116,23 @@ struct Kernels {
     // Lists the places of the points that may be within an asker's reach plus `slack`, for one asker after another
     // until there are `enough`, and sets their ends. Gives how many it served. It may write padding past the last.
     std::size_t (*scan)(Id* places, const space::PointIndex& index, std::span<Asker> askers, double slack, Id enough);
+    // The same for all that may be within reach of a box. Gives how many.
+    Id (*scan_box)(Id* places, const space::PointIndex& index, Vec3 low, Vec3 high, double reach);
+    // Lists the members at these places that are within reach of some of the huddle, with a bit for each of those, and
+    // sets the huddle's counts. Gives how many.
+    Id (*sift_huddle)(Member* out, std::uint8_t* seen_by, Huddle& huddle, std::span<const Id> places,
+                      const Member* members, const Positions& positions, double reach);
+    // Adds each candidate's row of the columns to the sums of those who see it.
+    void (*sum_huddle)(HuddleSums& sums, std::span<const Member> candidates, const std::uint8_t* seen_by,
+                       std::span<const Stream> columns);
+    // Gives the squared distances of each candidate from the whole huddle, and a bit for each of those that is within
+    // the radius and `wanted`.
+    void (*measure_huddle)(double* distances, std::uint8_t* within, const Huddle& huddle,
+                           std::span<const Member> candidates, const std::uint8_t* wanted, const Positions& positions,
+                           double radius);
     // Of distinct numbers. It may read space::PointIndex::padding past them.
     void (*sort)(Id* numbers, Id count);
+    static constexpr Id quickly_sorted = 64;
     // Copies `now` to `last`, and marks the lanes that moved more than a step. Gives the largest other move. Squared.
     double (*track)(MaskWord* jumped, const std::array<Word*, 3>& last, const Streams& now, double step, Id lanes);
 };

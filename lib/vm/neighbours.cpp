@@ -48,6 +48,7 @@ Vec3 Neighbourhood::position(std::size_t slot) const {
 }
 
 void Neighbourhood::refresh(double radius) {
+    if (asked_ != 0) company_ = static_cast<double>(found_.exchange(0)) / static_cast<double>(asked_.exchange(0));
     // Following moves takes a pass over whole tables, which with many worlds are mostly others' rows.
     if (state_.worlds.size() > 1) {
         copy_positions();
@@ -163,23 +164,54 @@ void Neighbourhood::rebuild(double radius) {
     built_ = true;
 }
 
-std::span<Asker> Neighbourhood::scan(std::span<Asker> askers, bool in_creation_order, PlainVector<Id>& places) const {
+void Neighbourhood::sort(Id* first, Id count, Places& places) const {
+    const Id words = mask_words(static_cast<Id>(members_.size()));
+    if (count <= Kernels::quickly_sorted || words > 16 * count) return kernels_.sort(first, count);
+    places.marks.resize(words);
+    for (const Id place : std::span(first, count)) set_bit(places.marks.data(), place);
+    std::array<Id, 8> following{};
+    std::copy_n(first + count, following.size(), following.begin());
+    kernels_.list_lanes(first, places.marks.data(), words, count);
+    std::ranges::copy(following, first + count);
+    std::ranges::fill(places.marks, 0);
+}
+
+std::span<Asker> Neighbourhood::scan(std::span<Asker> askers, bool in_creation_order, Places& places) const {
     constexpr Id enough = 512;
-    places.resize(enough + index_.size() + space::PointIndex::padding);
-    askers = askers.first(kernels_.scan(places.data(), index_, askers, slack_, enough));
+    places.list.resize(enough + index_.size() + space::PointIndex::padding);
+    askers = askers.first(kernels_.scan(places.list.data(), index_, askers, slack_, enough));
     if (!in_creation_order) return askers;
     Id first = 0;
     for (const Asker& asker : askers) {
-        if (asker.end - first > 1) kernels_.sort(places.data() + first, asker.end - first);
+        if (asker.end - first > 1) sort(places.list.data() + first, asker.end - first, places);
         first = asker.end;
     }
     return askers;
 }
 
-// An asker mostly finds itself, which no index would spare it.
-void Neighbourhood::count_waste(std::size_t askers, std::size_t rejected) const {
+std::span<const Id> Neighbourhood::find_around(Vec3 low, Vec3 high, double reach, Places& places) const {
+    places.list.resize(index_.size() + space::PointIndex::padding);
+    Id* const first = places.list.data();
+    Id* end = first + kernels_.scan_box(first, index_, low, high, reach + slack_);
+    if (some_died_) end = std::remove_if(first, end, [&](Id place) { return !state_.exists(members_[place].entity); });
+    sort(first, static_cast<Id>(end - first), places);
+    return {first, end};
+}
+
+void Neighbourhood::note_search(std::size_t askers, std::size_t found, std::size_t scanned) const {
     const std::size_t stray_vectors = (index_.strays() + space::PointIndex::padding - 1) / space::PointIndex::padding;
-    waste_.fetch_add(rejected - std::min(rejected, askers) + askers * stray_vectors / 2, std::memory_order_relaxed);
+    // An asker mostly finds itself, which no index would spare it.
+    waste_ += scanned - std::min(scanned, found + askers) + askers * stray_vectors;
+    asked_ += askers;
+    found_ += found;
+}
+
+void Neighbourhood::note_crowd(std::size_t askers, std::size_t found, std::size_t scanned) const {
+    const double share_in_slack = std::min(3 * slack_ / index_.row_height(), 1.0);
+    waste_ += static_cast<std::size_t>(static_cast<double>(scanned) * share_in_slack) +
+              askers * index_.strays() / Huddle::most / space::PointIndex::padding;
+    asked_ += askers;
+    found_ += found;
 }
 
 void Neighbours::forget() { all_.clear(); }

@@ -14,6 +14,12 @@
 
 namespace cbp::vm {
 
+// Where a search lists the members that it has found, by their places in creation order.
+struct Places {
+    PlainVector<Id> list;
+    std::vector<MaskWord> marks;  // all clear between searches
+};
+
 // The living entities of one kind in one world, as they stood when the step began.
 //
 // Most move a little each tick, so the index is kept and searches widen by how far anything can have moved since it
@@ -27,36 +33,42 @@ public:
     // Adds to `found` those within each asker's reach, save the entity of its lane, which `self` gives. It stops when
     // it has added enough for one run of pairs, and gives the askers that it has served, with their ends in `found`.
     template <class Self>
-    std::span<Asker> find(std::span<Asker> askers, bool in_creation_order, Self self, PlainVector<Id>& places,
+    std::span<Asker> find(std::span<Asker> askers, bool in_creation_order, Self self, Places& places,
                           Pairs& found) const {
         askers = scan(askers, in_creation_order, places);
         found.make_room(askers.back().end);
         const Id before = found.size;
-        const Id* place = places.data();
+        const Id* const first = places.list.data();
+        const Id* place = first;
         for (Asker& asker : askers) {
-            const Id* const end = places.data() + asker.end;
+            const Id* const end = first + asker.end;
             asker.end = some_died_ ? sift<true>(asker, self(asker.lane), place, end, found)
                                    : sift<false>(asker, self(asker.lane), place, end, found);
             place = end;
         }
-        count_waste(askers.size(), static_cast<std::size_t>(place - places.data()) - (found.size - before));
+        note_search(askers.size(), found.size - before, static_cast<std::size_t>(place - first));
         return askers;
     }
 
+    // For a Crowd: the living members that may be within reach of a box, in creation order.
+    std::span<const Id> find_around(Vec3 low, Vec3 high, double reach, Places& places) const;
+    void note_crowd(std::size_t askers, std::size_t found, std::size_t scanned) const;
+    const Member* members() const { return members_.data(); }
+    Positions positions() const { return {positions_[0].data(), positions_[1].data(), positions_[2].data()}; }
+
+    Id kind() const { return query_.kind; }
+    std::size_t size() const { return members_.size(); }
+    // How many an asker has lately found.
+    double company() const { return company_; }
     const space::PointIndex& index() const { return index_; }
     double odometer() const { return odometer_; }
 
     std::uint64_t fresh_for = 0;
 
 private:
-    // A slot is a place in the columns of positions, where each table has a stretch for its rows.
-    struct Member {
-        store::Handle entity = store::none;
-        std::size_t slot = 0;
-    };
-
-    std::span<Asker> scan(std::span<Asker> askers, bool in_creation_order, PlainVector<Id>& places) const;
-    void count_waste(std::size_t askers, std::size_t rejected) const;
+    std::span<Asker> scan(std::span<Asker> askers, bool in_creation_order, Places& places) const;
+    void sort(Id* first, Id count, Places& places) const;
+    void note_search(std::size_t askers, std::size_t found, std::size_t scanned) const;
     // Whether a candidate is near cannot be predicted, so it moves an index and is no branch.
     template <bool some_died>
     [[gnu::always_inline]] Id sift(const Asker& asker, store::Handle self, const Id* place, const Id* end,
@@ -65,7 +77,7 @@ private:
         const double bound = asker.reach * asker.reach;
         const Id lane = asker.lane;
         const Member* const members = members_.data();
-        const std::array now{positions_[0].data(), positions_[1].data(), positions_[2].data()};
+        const Positions now = positions();
         Id* const lanes = found.lanes.data();
         store::Handle* const candidates = found.candidates.data();
         double* const distances = found.distances.data();
@@ -104,6 +116,7 @@ private:
     const std::vector<Id>& tables_;
     std::vector<std::pair<Id, Id>> clearances_;  // table and first column
 
+    // A slot is a place in the columns of positions, where each table has a stretch for its rows.
     std::vector<std::size_t> first_slots_;  // by table, and one past the last
     std::array<std::vector<Word>, 3> positions_;
     std::vector<Id> places_;       // by slot, in `members_`
@@ -116,6 +129,9 @@ private:
     double odometer_ = 0;
     double slack_ = 0;
     mutable std::atomic<std::size_t> waste_ = 0;  // work since it was built that a fresh index would have saved
+    mutable std::atomic<std::size_t> asked_ = 0;  // in this step
+    mutable std::atomic<std::size_t> found_ = 0;
+    double company_ = 0;
     bool some_died_ = false;
     bool built_ = false;
 };

@@ -50,6 +50,14 @@ void Selection::run(const MaskWord* active) {
     flush();
 }
 
+std::span<Id> Selection::list(const MaskWord* lanes) {
+    MaskWord* copy = vm_.stack_.take<MaskWord>(frame_.words);
+    const Id count = vm_.kernels_.take(copy, lanes, const_cast<MaskWord*>(lanes), frame_.words, false);
+    Id* listed = vm_.stack_.take<Id>(count + 8);
+    vm_.kernels_.list_lanes(listed, lanes, frame_.words, count);
+    return {listed, count};
+}
+
 bool Selection::lanes_are_of_the_kind() const {
     const std::vector<Id>& kinds = frame_.table->shape().kinds;
     return std::ranges::find(kinds, query_.kind) != kinds.end();
@@ -81,11 +89,11 @@ void Selection::answer_once(MaskWord* pending) {
     const Handle decisive = decisive_;
     const bool subtracts = are_members && query_.fold == Fold::count;
     if (subtracts) {
-        for_each_lane(pending, frame_.words, [&](Id lane) { pair(lane, frame_.table->handle(frame_.row(lane))); });
+        for_each_lane(pending, frame_.words, [&](Id lane) { pair(lane, self(lane)); });
         flush();
     }
     test_each_lane(pending, pending, frame_.words, [&](Id lane) {
-        if (!subtracts && frame_.table->handle(frame_.row(lane)) == decisive) return true;
+        if (!subtracts && self(lane) == decisive) return true;
         counts_[lane] = to_word(to_number(count) - to_number(counts_[lane]));
         for (std::size_t part = 0; part + 1 < in_.outputs.size(); ++part) results_[part][lane] = result[part];
         return false;
@@ -101,11 +109,11 @@ void Selection::pair_with_all(Id lane) {
         for (Id row = 0; row < query_.rows; ++row) pair(lane, to_word(row));
         return;
     }
-    const Handle self = frame_.table->handle(frame_.row(lane));
+    const Handle asker = self(lane);
     if (query_.position == no_id) {
         for (const Handle entity : members(lane)) {
             if (is_settled(lane)) return;
-            if (entity != self) pair(lane, entity);
+            if (entity != asker) pair(lane, entity);
         }
         return;
     }
@@ -113,7 +121,7 @@ void Selection::pair_with_all(Id lane) {
     const Vec3 centre = origin(lane);
     for (const Handle entity : members(lane)) {
         if (is_settled(lane)) return;
-        if (entity == self) continue;
+        if (entity == asker) continue;
         const PlaceFinder::Place* place = finder.find(entity);
         if (place == nullptr) {
             flush();

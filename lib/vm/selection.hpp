@@ -31,6 +31,8 @@ private:
     const Neighbourhood* neighbourhood(Id lane);
     bool is_settled(Id lane) const;
 
+    store::Handle self(Id lane) const { return frame_.table->handle(frame_.row(lane)); }
+    std::span<Id> list(const MaskWord* lanes);
     Id most_pairs() const { return std::min<Id>(vm_.batch_size_, 512); }
     void pair(Id lane, store::Handle candidate, double distance_squared = 0) {
         pairs_.add(lane, candidate, distance_squared);
@@ -48,12 +50,19 @@ private:
     void search_with_clearances(const Neighbourhood& near, MaskWord* pending);
     void widen_until_found(MaskWord* pending);
     void ask(const Neighbourhood& near, Id lane, double reach);
-    bool recall(Id lane, double reach);
+    void search_among_company(const Neighbourhood& near, std::span<const Id> all);
     void serve_askers();
     bool needs_no_pairs() const {
         return closest_ == nullptr && (query_.summed_field != program::no_id || (only_counts() && body_.empty()));
     }
-    void take_sighted(Id lane, Id first, Id end, double reach, bool all_in_reach);
+
+    // selection_crowd.cpp
+    bool may_use_crowd() const { return vm_.one_world_ && vm_.search_depth_ == 1 && radius_.index == vm_.zeros_; }
+    bool gather_crowd(const Neighbourhood& near, std::span<const Id> lanes);
+    // Gives those that are not in the crowd.
+    std::span<Id> serve_from_crowd(std::span<Id> lanes);
+    void pair_in_huddle(const Crowd::Request& request);
+    void sum_in_huddle(const Crowd::Request& request);
 
     // selection_folds.cpp: runs the body on pairs, and folds what it yields.
     bool only_counts() const { return query_.fold == Fold::count || query_.fold == Fold::any; }
@@ -63,6 +72,7 @@ private:
     void measure_clearances(Id first, MaskWord* passing, Id words);
     template <Fold how>
     void fold(Id first, const MaskWord* passing, Id words, const Lanes* values);
+    const Streams& summed_columns(Id table);
     void fold_directly(Id lane, std::span<const store::Handle> candidates);
     template <std::size_t width>
     void sum_field(Id lane, std::span<const store::Handle> candidates);

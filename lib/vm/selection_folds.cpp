@@ -52,8 +52,9 @@ bool Selection::run_pairs(Id first, Id count) {
     switch (query_.fold) {
 #define CBP_CASE(how) \
     case Fold::how: fold<Fold::how>(first, passing, words, values); break;
-    CBP_CASE(count)
-    CBP_CASE(any) CBP_CASE(nearest) CBP_CASE(sum) CBP_CASE(lowest) CBP_CASE(highest) CBP_CASE(best) CBP_CASE(pick)
+        CBP_CASE(count)
+    CBP_CASE(any)
+    CBP_CASE(nearest) CBP_CASE(sum) CBP_CASE(lowest) CBP_CASE(highest) CBP_CASE(best) CBP_CASE(pick)
 #undef CBP_CASE
         case Fold::each:
         fold<Fold::count>(first, passing, words, values);
@@ -119,6 +120,11 @@ void Selection::fold(Id first, const MaskWord* passing, Id words, const Lanes* v
     decisive_ = decisive;
 }
 
+const Streams& Selection::summed_columns(Id table) {
+    if (table != summed_table_) summed_columns_ = past_columns(vm_.state_, query_.summed_field, summed_table_ = table);
+    return summed_columns_;
+}
+
 // These are all of the lane's candidates.
 void Selection::fold_directly(Id lane, std::span<const Handle> candidates) {
     counts_[lane] = to_word(static_cast<double>(static_cast<Id>(candidates.size())));
@@ -134,9 +140,7 @@ void Selection::sum_field(Id lane, std::span<const Handle> candidates) {
     std::array<double, width> sums{};
     for (auto candidate = candidates.begin(); candidate != candidates.end();) {
         const Id table = store::table_of(*candidate);
-        if (table != summed_table_)
-            summed_columns_ = past_columns(vm_.state_, query_.summed_field, summed_table_ = table);
-        const Streams columns = summed_columns_;
+        const Streams columns = summed_columns(table);
         std::array<Id, width> row_masks{};
         for (std::size_t part = 0; part < width; ++part)
             row_masks[part] = columns[part].uniform ? 0 : store::row_of(~Handle{0});

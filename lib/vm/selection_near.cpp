@@ -28,7 +28,6 @@ const Neighbourhood* Selection::neighbourhood(Id lane) {
 }
 
 [[gnu::always_inline]] inline void Selection::ask(const Neighbourhood& near, Id lane, double reach) {
-    if (query_.recalls && recall(lane, reach)) return;
     if (&near != asked_ || search_.askers.size() == most_askers) serve_askers();
     asked_ = &near;
     Asker& asker = search_.askers.emplace_back();
@@ -38,6 +37,12 @@ const Neighbourhood* Selection::neighbourhood(Id lane) {
 }
 
 void Selection::search_within_radius(MaskWord* pending) {
+    if (may_use_crowd() && vm_.crowd_.covers(query_.kind, radius(0))) {
+        const std::span<const Id> others = serve_from_crowd(list(pending));
+        if (others.empty()) return;
+        std::fill_n(pending, frame_.words, 0);
+        for (const Id lane : others) set_bit(pending, lane);
+    }
     if (query_.clearance != no_id && vm_.one_world_) {
         if (const Neighbourhood* near = neighbourhood(first_set(pending)))
             return search_with_clearances(*near, pending);
@@ -62,24 +67,20 @@ void Selection::search_with_clearances(const Neighbourhood& near, MaskWord* pend
     MaskWord* unsure = vm_.stack_.take<MaskWord>(frame_.words);
     vm_.kernels_.unsure(unsure, {{column(0), column(1), column(2)}, column(3)}, position, vm_.stream(frame_, in_.a),
                         near.odometer(), frame_.count);
-    const Id count = vm_.kernels_.take(unsure, unsure, pending, frame_.words, false);
-    Id* lanes = vm_.stack_.take<Id>(count + 8);
-    vm_.kernels_.list_lanes(lanes, unsure, frame_.words, count);
+    for (Id word = 0; word < frame_.words; ++word) pending[word] &= unsure[word];
+    const std::span<Id> lanes = list(pending);
 
-    Id* lookouts = vm_.stack_.take<Id>(count + 1);
+    Id* lookouts = vm_.stack_.take<Id>(lanes.size() + 1);
     Id lookout_count = 0;
     Id crowded_count = 0;
-    for (const Id lane : std::span(lanes, count)) {
+    for (const Id lane : lanes) {
         const bool was_crowded = known.limit[frame_.row(lane)] == crowded;
         lookouts[lookout_count] = lanes[crowded_count] = lane;
         crowded_count += Id{was_crowded};
         lookout_count += Id{!was_crowded};
     }
-    for (const Id lane : std::span(lanes, crowded_count)) ask(near, lane, radius(lane));
-    serve_askers();
-    flush();
-    for (const Id lane : std::span(lanes, crowded_count))
-        known.limit[frame_.row(lane)] = counts_[lane] != 0 ? crowded : 0;
+    search_among_company(near, lanes.first(crowded_count));
+    for (const Id lane : lanes.first(crowded_count)) known.limit[frame_.row(lane)] = counts_[lane] != 0 ? crowded : 0;
 
     closest_ = vm_.stack_.take<double>(frame_.count);
     for (const Id lane : std::span(lookouts, lookout_count)) {
@@ -96,6 +97,24 @@ void Selection::search_with_clearances(const Neighbourhood& near, MaskWord* pend
         const double limit = near.odometer() * (1 - 1e-15) + std::sqrt(closest_[lane]) * (1 - 1e-9) - 1e-150;
         const bool found = closest_[lane] < radius(lane) * radius(lane) || !std::isfinite(limit);
         known.limit[row] = found ? crowded : to_word(limit);
+    }
+}
+
+// For lanes that found someone last time.
+void Selection::search_among_company(const Neighbourhood& near, std::span<const Id> all) {
+    std::span<Id> lanes(vm_.stack_.take<Id>(all.size()), all.size());
+    std::ranges::copy(all, lanes.begin());
+    if (gather_crowd(near, lanes)) lanes = serve_from_crowd(lanes);
+    // Whoever is found within half the radius is nearer than the three quarters of them who are beyond it.
+    constexpr double much_company = 8;
+    const bool one_will_do = query_.cannot_fault && (query_.fold == Fold::nearest || query_.fold == Fold::any);
+    for (const double share : {one_will_do && near.company() > much_company ? 0.5 : 1.0, 1.0}) {
+        for (const Id lane : lanes) {
+            if (counts_[lane] == 0) ask(near, lane, radius(lane) * share);
+        }
+        serve_askers();
+        flush();
+        if (share == 1) return;
     }
 }
 
@@ -118,64 +137,21 @@ void Selection::widen_until_found(MaskWord* pending) {
     test_each_lane(pending, pending, frame_.words, [&](Id lane) { return counts_[lane] == 0; });
 }
 
-bool Selection::recall(Id lane, double reach) {
-    const Sightings& sightings = vm_.sightings_;
-    if (frame_.row(lane) >= sightings.by_row.size()) return false;
-    const Sightings::Sight& sight = sightings.by_row[frame_.row(lane)];
-    if (sight.batch != sightings.batch || sight.kind != query_.kind || sight.reach < reach ||
-        sight.centre != origin(lane))
-        return false;
-    if (query_.in_order && !sight.in_order) return false;
-    take_sighted(lane, sight.first, sight.end, reach, sight.reach == reach);
-    return true;
-}
-
-void Selection::take_sighted(Id lane, Id first, Id end, double reach, bool all_in_reach) {
-    const Pairs& sighted = vm_.sightings_.pairs;
-    if (all_in_reach && needs_no_pairs()) return fold_directly(lane, {sighted.candidates.data() + first, end - first});
-    pairs_.make_room(end - first);
-    const store::Handle* const from = sighted.candidates.data();
-    const double* const apart = sighted.distances.data();
-    Id* const lanes = pairs_.lanes.data();
-    store::Handle* const candidates = pairs_.candidates.data();
-    double* const distances = pairs_.distances.data();
-    std::size_t size = pairs_.size;
-    for (std::size_t at = first; at < end; ++at) {
-        lanes[size] = lane;
-        candidates[size] = from[at];
-        distances[size] = apart[at];
-        size += std::size_t{apart[at] <= reach * reach};
-    }
-    pairs_.size = static_cast<Id>(size);
-    if (pairs_.size >= most_pairs()) flush();
-}
-
 void Selection::serve_askers() {
-    Sightings& sightings = vm_.sightings_;
-    const auto self = [&](Id lane) { return frame_.table->handle(frame_.row(lane)); };
+    const bool in_order = !query_.cannot_fault || !(only_counts() || query_.fold == Fold::nearest);
     for (std::span<Asker> waiting = search_.askers; !waiting.empty() && !vm_.gives_up();) {
-        const bool remembers = query_.remembers && !sightings.is_full();
-        Pairs& found = remembers ? sightings.pairs : pairs_;
-        const Id before = found.size;
-        const std::span<const Asker> served = asked_->find(waiting, query_.in_order, self, search_.places, found);
+        const Id before = pairs_.size;
+        const std::span<const Asker> served =
+            asked_->find(waiting, in_order, [&](Id lane) { return self(lane); }, search_.places, pairs_);
         waiting = waiting.subspan(served.size());
-        if (!remembers && !needs_no_pairs()) {
-            if (pairs_.size >= most_pairs()) flush();
-            continue;
-        }
-        if (remembers && sightings.by_row.size() < frame_.table->size()) sightings.by_row.resize(frame_.table->size());
-        Id first = before;
-        for (const auto& [centre, reach, lane, end] : served) {
-            if (remembers) {
-                sightings.by_row[frame_.row(lane)] = {sightings.batch, centre, reach,          query_.kind,
-                                                      first,           end,    query_.in_order};
-                take_sighted(lane, first, end, reach, true);
-            } else {
-                fold_directly(lane, {found.candidates.data() + first, end - first});
+        if (needs_no_pairs()) {
+            Id first = pairs_.size = before;
+            for (const Asker& asker : served) {
+                fold_directly(asker.lane, {pairs_.candidates.data() + first, asker.end - first});
+                first = asker.end;
             }
-            first = end;
         }
-        if (!remembers) found.size = before;
+        if (pairs_.size >= most_pairs()) flush();
     }
     search_.askers.clear();
 }

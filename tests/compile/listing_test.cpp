@@ -66,6 +66,12 @@ TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
     EXPECT_EQ(std::ranges::count(code, '\n'), 3);
 }
 
+TEST(Listing, AnAxisThatIsAlwaysZeroIsLeftOut) {
+    const std::string code = listing(
+        compiled("entities: {ball: {count: 2, components: {Movement: {velocity: [1, 0, 2]}}}}"), "ball Movement");
+    EXPECT_EQ(std::ranges::count(code, '\n'), 2);
+}
+
 TEST(Listing, AShortEntryIsInlinedAndItsTimerIsTestedInSixteenBits) {
     const program::Program program = compiled(R"yaml(
 machines:

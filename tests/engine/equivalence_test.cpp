@@ -91,6 +91,64 @@ entities:
 )yaml");
 }
 
+TEST(Equivalence, OfACrowdWhoseSelectorsShareASearch) {
+    expect_one_result(R"yaml(
+rate: 10
+duration: 25 ticks
+components:
+  Wings:
+    fields: {mates: 0, pull: [0, 0, 0], weight: 0, close: none}
+    update:
+      - mates = count(bird within 9)
+      - if: index % 7 != 0
+        then:
+          - pull = sum(it.position for bird within 9) + sum(normalize(position - it.position) for bird within 4)
+          - weight = sum(it.mass for bird within 9) + sum(it.mass for bird within 5) + count(crow within 9)
+      - if: chance(0.02)
+        then: position = vec(random(0, 30), random(0, 4), random(0, 30))
+      - close = nearest(bird within 9 where it.mass > mass)
+      - weight += sum(count(bird within 3) for bird within 2)
+      - if: chance(0.01)
+        then: [destroy close, "spawn crow(position = position)"]
+prefabs:
+  bird:
+    at: ["random(0, 30) + (1e7 if index % 50 == 0 else 0)", "random(0, 4)", "random_int(0, 30)"]
+    vars: {mass: "random(0, 1)"}
+    components: {Wings: {}, Movement: {velocity: ["random(-2, 2)", 0, 0]}}
+  crow: {extends: bird, vars: {mass: 2, black: true}}
+entities:
+  bird: {prefab: bird, count: 230}
+  crow: {prefab: crow, count: 40}
+)yaml");
+}
+
+TEST(Equivalence, OfAxesThatLeaveTheGroundByEveryRoute) {
+    for (const char* route : {"position.y += 0", "velocity = velocity + vec(0, lift, 0)", "aim = vec(0, tick, 0)",
+                              "spawn ball(position = position + vec(0, lift, 0))", "send Toss(vec(0, lift, 0))",
+                              "aim = sum(it.position + vec(0, lift, 0) for ball)", "aim = kite.position"}) {
+        expect_one_result(fmt::format(R"yaml(
+duration: 6 ticks
+commands: {{Toss: {{to: vec}}}}
+components:
+  Play:
+    update:
+      - position += aim * dt
+      - if: chance(0.2)
+        then: "{}"
+prefabs:
+  ball:
+    at: [index, 0, 1]
+    vars: {{aim: [1, 0, 0], lift: index}}
+    components: {{Play: {{}}, Movement: {{velocity: [1, 0, 2]}}}}
+    reactions: [{{on: Toss, do: aim = to}}]
+entities:
+  ball: {{prefab: ball, count: 20}}
+  kite: {{at: [0, "random(1, 2)", 0]}}
+)yaml",
+                                      route));
+    }
+}
+
 TEST(Equivalence, OfSelectorsThatAskTheSameForEveryone) {
     expect_one_result(R"yaml(
 duration: 12 ticks

@@ -30,7 +30,7 @@ TEST(PointIndex, FindsEveryPointWithinTheRadiusOnce) {
             const Vec3 centre = points.empty() ? Vec3{} : points[round % points.size()] + Vec3{radius, 0, 0};
             const PointIndex::Floats from = index.floats_of(centre);
             std::vector<std::uint32_t> found;
-            index.for_each_stretch(centre, radius, [&](std::uint32_t first, std::uint32_t end) {
+            index.for_each_stretch(centre, centre, radius, [&](std::uint32_t first, std::uint32_t end) {
                 for (std::uint32_t entry = first; entry != end; ++entry) {
                     const auto square = [&](std::size_t axis) {
                         const float apart = index.column(axis)[entry] - from[axis];

@@ -12,6 +12,13 @@ bool is_dead(const Node& node, const std::vector<Id>& uses) {
     return !needed;
 }
 
+void mark_unused_parts(Instruction& read, const std::vector<Id>& uses) {
+    read.low = 0;
+    for (std::size_t part = 0; part < read.outputs.size(); ++part) {
+        if (uses[read.outputs[part].index] == 0) read.low |= static_cast<std::uint16_t>(1U << part);
+    }
+}
+
 // What follows it never runs.
 Code::iterator find_leave(Code& code) {
     return std::ranges::find_if(code, [](const Node& node) { return node.in.op == Op::leave; });
@@ -54,6 +61,7 @@ void remove_dead_code(Code& code, std::vector<Id>& uses) {
             });
             continue;
         }
+        if (node->in.op == Op::read) mark_unused_parts(node->in, uses);
         if (kept != node) *kept = std::move(*node);
         ++kept;
     }

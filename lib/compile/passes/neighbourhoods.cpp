@@ -25,7 +25,6 @@ public:
             for (const Instruction& in : block.code) {
                 if (in.op == Op::query) analyse(block, in);
             }
-            share_searches(block);
         }
     }
 
@@ -118,9 +117,6 @@ private:
             neighbourhoods_.try_emplace({query.kind, in.a.is_register() ? Operand{.index = in.id} : in.a});
         if (is_new) found->second = program_.neighbourhoods++;
         query.neighbourhood = found->second;
-        const bool any_order =
-            query.fold == Query::Fold::count || query.fold == Query::Fold::any || query.fold == Query::Fold::nearest;
-        query.in_order = !any_order || !query.cannot_fault;
         if (query.fold == Query::Fold::sum && query.cannot_fault && yields_a_field(body, query.kind))
             query.summed_field = body[0].id;
         if (!in.a || query.fold == Query::Fold::pick) return;
@@ -130,24 +126,6 @@ private:
         }
         query.clearance = pools_.add_column(query.table);
         for (int more = 0; more < 3; ++more) pools_.add_column(query.table);
-    }
-
-    // Selectors inside others are left out, since they would add to the sightings while those are being read.
-    void share_searches(const program::Block& block) {
-        std::map<Id, std::vector<Query*>> by_kind;
-        for (Id at = 0; at < block.code.size(); ++at) {
-            const Instruction& in = block.code[at];
-            if (in.op != Op::query) continue;
-            Query& query = program_.queries[in.id];
-            if (in.a && query.neighbourhood != no_id) by_kind[query.kind].push_back(&query);
-            at = in.end - 1;
-        }
-        for (const auto& [kind, queries] : by_kind) {
-            for (std::size_t later = queries.size(); later-- > 1;) {
-                queries[later]->recalls = queries[later - 1]->remembers = true;
-                queries[later - 1]->in_order |= queries[later]->in_order;
-            }
-        }
     }
 
     Pools& pools_;

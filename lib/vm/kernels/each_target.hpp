@@ -19,7 +19,9 @@ void add_arithmetic(Kernels& kernels);
 void add_draws(Kernels& kernels);
 void add_smalls(Kernels& kernels);
 void add_masks(Kernels& kernels);
-void add_searches(Kernels& kernels);
+void add_clearances(Kernels& kernels);
+void add_scans(Kernels& kernels);
+void add_huddles(Kernels& kernels);
 
 namespace hn = hwy::HWY_NAMESPACE;
 using program::Op;

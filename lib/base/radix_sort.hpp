@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-namespace cbp::sim {
+namespace cbp {
 
 template <class Items, class Key>
 void radix_sort(Items& items, Items& spare, Key key) {
@@ -41,4 +41,4 @@ void radix_sort(Items& items, Items& spare, Key key) {
     }
 }
 
-}  // namespace cbp::sim
+}  // namespace cbp

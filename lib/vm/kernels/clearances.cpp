@@ -1,8 +1,7 @@
-// Distances, for selectors.
-#include <algorithm>
+// Following moves, and telling which searches would find nobody.
 #include <limits>
 
-#define HWY_TARGET_INCLUDE "vm/kernels/searches.cpp"
+#define HWY_TARGET_INCLUDE "vm/kernels/clearances.cpp"
 #include "vm/kernels/each_target.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -69,73 +68,6 @@ void disturb(const Clearances& clearances, std::span<const Vec3> points, double 
     }
 }
 
-constexpr hn::CappedTag<float, space::PointIndex::padding> df;
-constexpr hn::RebindToUnsigned<decltype(df)> dp;
-constexpr Id float_width = hn::MaxLanes(df);
-
-HWY_FLATTEN std::size_t scan(Id* HWY_RESTRICT places, const space::PointIndex& index, std::span<Asker> askers,
-                             double slack, Id enough) {
-    const std::array columns{index.column(0), index.column(1), index.column(2)};
-    const Id* const indexed = index.places();
-    std::size_t served = 0;
-    for (std::size_t count = 0; served < askers.size() && count < enough; ++served) {
-        Asker& asker = askers[served];
-        const space::PointIndex::Floats centre = index.floats_of(asker.centre);
-        const auto bound = hn::Set(df, space::PointIndex::bound(centre, asker.reach + slack));
-        index.for_each_stretch(asker.centre, asker.reach + slack, [&](std::size_t at, std::size_t end) {
-            // Most stretches fit one vector, so even an empty one is read, and there is no branch to guess.
-            do {
-                const auto square = [&](std::size_t axis) {
-                    const auto apart = hn::Sub(hn::LoadU(df, columns[axis] + at), hn::Set(df, centre[axis]));
-                    return hn::Mul(apart, apart);
-                };
-                const auto near = hn::And(hn::Le(hn::Add(hn::Add(square(0), square(1)), square(2)), bound),
-                                          hn::FirstN(df, std::min<std::size_t>(end - at, float_width)));
-                hn::StoreU(hn::Compress(hn::LoadU(dp, indexed + at), hn::RebindMask(dp, near)), dp, places + count);
-                count += hn::CountTrue(df, near);
-            } while ((at += float_width) < end);
-        });
-        asker.end = static_cast<Id>(count);
-    }
-    return served;
-}
-
-// A number's place is how many are less. Counting that takes no branch, and so beats any sort on short lists.
-template <std::size_t size>
-HWY_INLINE void sort_by_counting(Id* numbers, Id count) {
-    constexpr hn::RebindToSigned<decltype(dp)> di;
-    constexpr std::size_t vectors = size / float_width;
-    alignas(64) std::array<std::int32_t, size> copy;
-    alignas(64) std::array<std::int32_t, size> ranks;
-    hn::Vec<decltype(di)> values[vectors];
-    hn::Vec<decltype(di)> lesser[vectors];
-    for (std::size_t part = 0; part < vectors; ++part) {
-        values[part] = hn::BitCast(di, hn::LoadU(dp, numbers + part * float_width));
-        hn::Store(values[part], di, &copy[part * float_width]);
-        lesser[part] = hn::Zero(di);
-    }
-    for (std::size_t other = 0; other < count; ++other) {
-        for (std::size_t part = 0; part < vectors; ++part) {
-            const auto is_less = hn::Lt(hn::Set(di, copy[other]), values[part]);
-            lesser[part] = hn::IfThenElse(is_less, hn::Add(lesser[part], hn::Set(di, 1)), lesser[part]);
-        }
-    }
-    for (std::size_t part = 0; part < vectors; ++part) hn::Store(lesser[part], di, &ranks[part * float_width]);
-    for (std::size_t at = 0; at < count; ++at) numbers[ranks[at]] = static_cast<Id>(copy[at]);
-}
-
-void sort(Id* numbers, Id count) {
-    if constexpr (float_width >= 4) {
-        if (count <= 16) return sort_by_counting<16>(numbers, count);
-        if (count <= 32) return sort_by_counting<32>(numbers, count);
-        if (count <= 48) return sort_by_counting<48>(numbers, count);
-        if (count <= 64) return sort_by_counting<64>(numbers, count);
-        if (count <= 80) return sort_by_counting<80>(numbers, count);
-        if (count <= 96) return sort_by_counting<96>(numbers, count);
-    }
-    std::sort(numbers, numbers + count);
-}
-
 template <bool level>
 HWY_INLINE double track_moves(MaskWord* jumped, const std::array<Word*, 3>& columns, const Streams& position,
                               double step, Id lanes) {
@@ -171,11 +103,9 @@ double track(MaskWord* jumped, const std::array<Word*, 3>& last, const Streams& 
 
 }  // namespace
 
-void add_searches(Kernels& kernels) {
+void add_clearances(Kernels& kernels) {
     kernels.unsure = unsure;
     kernels.disturb = disturb;
-    kernels.scan = scan;
-    kernels.sort = sort;
     kernels.track = track;
 }
 

@@ -1,0 +1,83 @@
+// Who is near whom, where most askers have company, as in a flock.
+//
+// Askers that stand close together have nearly the same candidates. So they search as one, sort one list, and take
+// each candidate in one vector. What they found also serves the block's later selectors that look as far or less.
+#pragma once
+
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "vm/neighbours.hpp"
+
+namespace cbp::vm {
+
+class Crowd {
+public:
+    struct Comer {
+        Vec3 centre;
+        store::Handle entity = store::none;
+    };
+
+    // Takes as many of them as its memory allows.
+    void gather(const Neighbourhood& near, const Kernels& kernels, std::span<const Comer> comers, double reach);
+    void disperse() { near_ = nullptr; }
+    bool covers(Id kind, double radius) const { return near_ != nullptr && near_->kind() == kind && radius <= reach_; }
+    double reach() const { return reach_; }
+
+    // Marks the row as asking from this lane, if it is here and has not moved.
+    bool enlist(Id lane, Id row, Vec3 centre) {
+        if (row >= seats_.size() || seats_[row].gathering != gatherings_ || seats_[row].centre != centre) return false;
+        lanes_[seats_[row].number] = lane;
+        asking_[seats_[row].number / Huddle::most] |=
+            static_cast<std::uint8_t>(1U << seats_[row].number % Huddle::most);
+        return true;
+    }
+
+    // A huddle in which some are asking.
+    struct Request {
+        const Huddle& huddle;
+        std::uint8_t asking = 0;
+        const Id* lanes = nullptr;
+        std::span<const Member> candidates;  // in creation order
+        const std::uint8_t* seen_by = nullptr;
+    };
+    template <class Visit>
+    void serve(Visit visit) {
+        for (std::size_t at = 0; at < huddles_.size(); ++at) {
+            const Huddle& huddle = huddles_[at];
+            if (asking_[at] == 0) continue;
+            visit(Request{huddle,
+                          std::exchange(asking_[at], 0),
+                          &lanes_[at * Huddle::most],
+                          {candidates_.data() + huddle.first, huddle.end - huddle.first},
+                          seen_by_.data() + huddle.first});
+        }
+    }
+    Positions positions() const { return near_->positions(); }
+
+private:
+    struct Seat {
+        Vec3 centre;
+        Id number = 0;  // of a huddle, and a lane of it
+        std::uint64_t gathering = 0;
+    };
+    struct Placed {
+        Id cell = 0;
+        Id comer = 0;
+    };
+
+    const Neighbourhood* near_ = nullptr;
+    double reach_ = 0;
+    PlainVector<Huddle> huddles_;
+    PlainVector<Member> candidates_;
+    PlainVector<std::uint8_t> seen_by_;
+    std::uint64_t gatherings_ = 0;
+    std::vector<Seat> seats_;           // by row
+    PlainVector<Id> lanes_;             // by seat number
+    std::vector<std::uint8_t> asking_;  // by huddle
+    PlainVector<Placed> order_, spare_;
+    Places places_;
+};
+
+}  // namespace cbp::vm
