@@ -25,7 +25,7 @@ std::string without_comment_lines(std::string_view text) {
 const bool takes_text = true;
 
 std::vector<std::string> seeds() {
-    std::vector<std::string> all;
+    std::vector<std::string> all = examples_of("yaml");
     for (const std::string& path : project_files({"scenarios", "tests/acceptance", "tests/language"}, ".yaml"))
         all.push_back(without_comment_lines(contents_of(path)));
     for (std::uint64_t seed = 0; seed < generated_seeds; ++seed) all.push_back(testing::generate_scenario(seed));

@@ -25,7 +25,7 @@ include: testplan.yaml
 const bool takes_text = true;
 
 std::vector<std::string> seeds() {
-    std::vector<std::string> all;
+    std::vector<std::string> all = examples_of("yarn");
     for (const std::string& path : project_files({"tests/yarn"}, ".testplan")) {
         const std::string script = contents_of(std::filesystem::path(path).replace_extension(".yarn"));
         all.push_back(script);

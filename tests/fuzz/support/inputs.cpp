@@ -39,6 +39,18 @@ std::vector<std::string> project_files(std::initializer_list<std::string_view> f
 
 std::string contents_of(const std::string& path) { return std::get<std::string>(read_from_disk(path)); }
 
+std::vector<std::string> examples_of(const std::string& language) {
+    std::vector<std::string> examples;
+    for (const std::string& path : project_files({"docs"}, ".md")) {
+        const std::string page = contents_of(path);
+        for (std::size_t at = 0; (at = page.find("```" + language, at)) != std::string::npos;) {
+            at = page.find('\n', at) + 1;
+            examples.push_back(page.substr(at, page.find("```", at) - at));
+        }
+    }
+    return examples;
+}
+
 std::string resealed(std::string_view snapshot) {
     snapshot.remove_suffix(std::min(snapshot.size(), sizeof(XXH64_hash_t)));
     store::ByteWriter out{std::string(snapshot)};
