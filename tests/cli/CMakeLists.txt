@@ -2,7 +2,10 @@
 find_program(CBP_PYTHON python3 HINTS /usr/bin REQUIRED)
 
 # The caps on time and memory are those that an optimised program must keep to.
-set(uncapped $<OR:$<NOT:$<CONFIG:Release>>,$<BOOL:${CBP_SANITIZE}>>)
+set(uncapped $<NOT:$<CONFIG:Release>>)
+if(CBP_SANITIZE)
+    set(uncapped 1)
+endif()
 
 # One test for each file, so that ctest can run them side by side.
 file(GLOB files CONFIGURE_DEPENDS test_*.py)
