@@ -20,7 +20,7 @@ struct Passes {
     bool fusion = true;            // pairs of instructions become one, and nothing is computed twice
     bool neighbourhoods = true;    // spatial indexes, and skipping searches that can find nothing
     bool independent_rows = true;  // many ticks on one batch
-    bool narrow_copies = true;     // clocks, timers and what seldom changes are tested in 16 bits
+    bool compact_columns = true;   // timers are tested in 16 bits, and a world has only the columns that it uses
 
     static Passes none() { return {false, false, false, false, false, false}; }
 };

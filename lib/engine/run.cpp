@@ -14,7 +14,7 @@ Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options, Un
       options_(options),
       judge_(compiled_->program, options.sink),
       simulation_(compiled_->program, 1, options.tuning) {
-    simulation_.hold_conclusions(true);
+    simulation_.set_conclusions(sim::Simulation::Conclusions::held);
 }
 
 Run::Run(std::shared_ptr<const Compiled> compiled, const RunOptions& options)
@@ -35,7 +35,7 @@ Run::Run(const Run& other, const RunOptions& options)
       simulation_(other.state(), options.tuning),
       finished_(other.finished_) {
     const program::Id world = 0;
-    simulation_.hold_conclusions(true);
+    simulation_.set_conclusions(sim::Simulation::Conclusions::held);
     simulation_.adopt({&world, other.simulation_.is_live(world) ? 1U : 0U});
     context().outcomes[0] = other.outcome();
     context().ending = other.simulation_.context().ending;

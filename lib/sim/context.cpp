@@ -97,31 +97,11 @@ void Context::stop(Id world, Span span, std::string message, Handle entity, std:
     end(world);
 }
 
-void Context::prefetch(Id world) const {
-    const auto prefetch_all = [](const auto& object) {
-        constexpr std::size_t line = 64;
-        for (std::size_t at = 0; at < sizeof object + line; at += line)
-            __builtin_prefetch(reinterpret_cast<const char*>(&object) + std::min(at, sizeof object - 1));
-    };
-    prefetch_all(outcomes[world]);
-    prefetch_all(state.worlds[world]);
-    const store::Table& table = state.tables[program::world_table];
-    const std::vector<program::Width>& widths = table.shape().columns;
-    for (Id column = 0; column < widths.size(); ++column) {
-        if (widths[column] == program::Width::word)
-            __builtin_prefetch(table.words(column) + world);
-        else
-            __builtin_prefetch(table.smalls(column) + world);
-    }
-}
-
 void Context::end(Id world) {
     if (!is_live(world)) return;
-    vm::put_bit(live.data(), world, false);
-    --live_count;
+    set_live(world, false);
     set_playing(world, false);
     ended.push_back(world);
-    __builtin_prefetch(state.worlds[world].roster.data());
 }
 
 }  // namespace cbp::sim

@@ -54,6 +54,10 @@ struct Context {
 
     store::Table& world_table() { return state.tables[program::world_table]; }
     bool is_live(Id world) const { return vm::is_set(live.data(), world); }
+    void set_live(Id world, bool lives) {
+        live_count = live_count + Id{lives} - Id{is_live(world)};
+        vm::put_bit(live.data(), world, lives);
+    }
     template <class Visit>
     void for_each_live(Visit visit) {
         vm::for_each_lane(live.data(), static_cast<Id>(live.size()), visit);
@@ -83,8 +87,6 @@ struct Context {
     void fail(Id world, Id check, std::string reason);
     void stop(Id world, Span span, std::string message, Handle entity, std::vector<Note> notes = {});
     void end(Id world);
-    // Among thousands of worlds, what only a world's end and beginning touch has long left the cache.
-    void prefetch(Id world) const;
 
 private:
     bool has_only_lone_entities_;  // so a world's entities are found without its roster

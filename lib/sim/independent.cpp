@@ -54,7 +54,8 @@ bool is_quiet(const Context& context) {
 Id even_share(const Workers& workers, Id rows) {
     constexpr Id multiple = 8;
     if (rows <= multiple * workers.share()) return workers.share();
-    const Id shares = (rows + multiple * workers.share() - 1) / (multiple * workers.share()) * multiple;
+    const Id most = multiple * std::max(workers.share(), workers.batch_size());
+    const Id shares = (rows + most - 1) / most * multiple;
     return vm::mask_words((rows + shares - 1) / shares) * 64;
 }
 

@@ -124,7 +124,7 @@ void Settlement::apply(const Effect& effect, const Site& site, const Word* value
         context_.set(effect.world, columns.quitting, 1);
         context_.tracer.event(effect.world, store::none, "quit", {}, origin(effect));
         return;
-    case Site::Kind::finish: context_.prefetch(effect.world); return context_.ending.push_back(effect.world);
+    case Site::Kind::finish: context_.ending.push_back(effect.world); return;
     case Site::Kind::cover: ++context_.coverage[site.id]; return;
     case Site::Kind::host: return context_.workers.host()->react(site, effect.actor, values);
     case Site::Kind::answer:
@@ -170,6 +170,8 @@ const vm::Effect* Settlement::post_alike(const Effect* first, const vm::Effects&
     Word* word = grow(mailbox.words, room * (width + 1));
     const Word* const first_word = mailbox.words.data();
     const store::Identity* identities = &state_.tables[table].identity(0);
+    for (const Effect* effect = first; effect != end; ++effect)
+        __builtin_prefetch(identities + store::row_of(words[effect->values]));
     const vm::MaskWord* live = context_.live.data();
     const Id command = site.id;
     const Id origin_site = origin(*first).site;

@@ -24,8 +24,7 @@ void Simulation::begin(std::span<const Beginning> beginnings) {
         context.state.clear_world(world);
         context.state.worlds[world].seed = seed;
         context.outcomes[world].clear();
-        if (!context.is_live(world)) ++context.live_count;
-        vm::set_bit(context.live.data(), world);
+        context.set_live(world, true);
         vm::set_bit(beginning_.data(), world);
         context.set_playing(world, true);
         context.world_table().words(program.shapes[program::world_table].random)[world] =
@@ -127,11 +126,45 @@ void Simulation::finish_tick(const vm::MaskWord* worlds) {
     const bool is_tick_zero = worlds == beginning_.data();
     if (!is_tick_zero) context.run_worlds(context.program.scene_render, worlds);
     context.run_worlds(context.program.check, worlds);
-    if (!holds_conclusions_) conclude();
+    if (conclusions_ == Conclusions::at_once) conclude();
+    if (conclusions_ == Conclusions::gathered) gather_ending();
+}
+
+void Simulation::gather_ending() {
+    for (const Id world : context_.ending) {
+        if (!context_.is_live(world)) continue;
+        context_.set_live(world, false);
+        context_.set_playing(world, false);
+        gathered_.push_back(world);
+    }
+    context_.ending.clear();
+}
+
+// What only a world's end and beginning touch has long left the cache. Short loops let those misses overlap.
+void Simulation::wake_gathered() {
+    Context& context = context_;
+    std::ranges::sort(gathered_);
+    for (const Id world : gathered_) {
+        __builtin_prefetch(context.outcomes[world].metrics.data());
+        __builtin_prefetch(&context.outcomes[world]);
+    }
+    for (const Id world : gathered_) {
+        const store::World& own = context.state.worlds[world];
+        __builtin_prefetch(own.roster.data());
+        __builtin_prefetch(own.members.data());
+        __builtin_prefetch(&own.contacts);
+        __builtin_prefetch(&own.graves);
+    }
+    for (const Id world : gathered_) {
+        context.set_live(world, true);
+        context.set_playing(world, context.number(world, context.program.world.playing) != 0);
+    }
+    context.ending.swap(gathered_);
 }
 
 void Simulation::conclude() {
     Context& context = context_;
+    if (!gathered_.empty()) wake_gathered();
     if (context.ending.empty()) return;
     if (!context.program.input.empty()) {
         for (const Id world : context.ending) fail_unfinished_input(context, world);

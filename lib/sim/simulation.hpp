@@ -29,9 +29,14 @@ public:
     // Plays until no world is live, or this many ticks have passed.
     void run(std::uint64_t ticks);
 
-    // A world's last tick ends with `finally`, the metrics and the scene's exit. To look at it or save it before
-    // those, hold them back, and call conclude() afterwards.
-    void hold_conclusions(bool hold) { holds_conclusions_ = hold; }
+    // A world's last tick ends with `finally`, the metrics and the scene's exit. They can be left to conclude().
+    enum class Conclusions {
+        at_once,
+        held,      // to look at the world or save it first; no tick may be played meanwhile
+        gathered,  // to conclude many worlds together; they stand still while the others play on
+    };
+    void set_conclusions(Conclusions when) { conclusions_ = when; }
+    std::size_t gathered() const { return gathered_.size(); }
     void conclude();
 
     // Goes on from a state of the same program that was put in place of this one's, in which these worlds are live.
@@ -48,11 +53,14 @@ private:
     void count_tick(Id column, const vm::MaskWord* worlds);
     void take_input();
     void finish_tick(const vm::MaskWord* worlds);
+    void gather_ending();
+    void wake_gathered();
     void read_metrics(const Answer& answer);
 
     Context context_;
     std::vector<vm::MaskWord> beginning_;
-    bool holds_conclusions_ = false;
+    Conclusions conclusions_ = Conclusions::at_once;
+    std::vector<Id> gathered_;
 };
 
 }  // namespace cbp::sim

@@ -13,7 +13,7 @@ Workers::Workers(store::State& state, const Tuning& tuning)
     : state_(state),
       tuning_(tuning),
       kernels_(tuning.kernels != nullptr ? *tuning.kernels : vm::targets().front().kernels),
-      share_((tuning.batch_size + 63) / 64 * 64),
+      share_(vm::mask_words(std::min<Id>(tuning.batch_size, 4096)) * 64),
       neighbours_(state, kernels_),
       first_(state, neighbours_, kernels_, tuning.batch_size) {
     first_.host = tuning.host;

@@ -16,7 +16,7 @@ using program::Word;
 // None of these can change a result.
 struct Tuning {
     unsigned threads = 1;
-    Id batch_size = 4096;                  // at most vm::largest_batch
+    Id batch_size = 8192;                  // at most vm::largest_batch
     const vm::Kernels* kernels = nullptr;  // the CPU's fastest by default
     vm::Host* host = nullptr;              // needed by a program that calls one
 };
@@ -40,7 +40,8 @@ public:
     vm::Neighbours& neighbours() { return neighbours_; }
     const vm::Kernels& kernels() const { return kernels_; }
     vm::Host* host() const { return tuning_.host; }
-    // The rows that a thread takes at a time.
+    Id batch_size() const { return tuning_.batch_size; }
+    // The rows that a thread takes at a time. They are fewer than a large batch, so that more tables are worth sharing.
     Id share() const { return share_; }
     void explain(bool explaining) { first_.explaining = explaining; }
 

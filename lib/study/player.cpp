@@ -8,9 +8,9 @@ namespace cbp::study {
 namespace {
 
 // Few enough rows to stay in the cache.
-constexpr std::size_t most_rows = 16'384;
+constexpr std::size_t most_rows = 20'480;
 // Worlds begin in groups, since beginning has a cost of its own. Those that wait for their group are idle.
-constexpr std::size_t groups = 16;
+constexpr std::size_t groups = 32;
 
 const engine::Compiled* program_of(const Ticket& ticket) { return ticket.setup->compiled.get(); }
 

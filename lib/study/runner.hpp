@@ -22,7 +22,7 @@ struct Progress {
 };
 
 // Enough worlds to pay for interpreting an instruction.
-constexpr std::size_t default_worlds = 4096;
+constexpr std::size_t default_worlds = 6144;
 
 struct Resources {
     sim::Tuning tuning;

@@ -39,6 +39,7 @@ Worlds::Worlds(std::shared_ptr<const engine::Compiled> compiled, std::size_t cou
       simulation_(compiled_->program, static_cast<sim::Id>(count), tuning),
       tickets_(count) {
     for (auto world = static_cast<sim::Id>(count); world-- > 0;) vacant_.push_back(world);
+    if (count > 1) simulation_.set_conclusions(sim::Simulation::Conclusions::gathered);
     if (compiled_->program.trace_checks.empty()) return;
     judges_.reserve(count);
     for (std::size_t world = 0; world < count; ++world) judges_.emplace_back(compiled_->program, nullptr);
@@ -67,7 +68,8 @@ void Worlds::begin(std::span<const Ticket> tickets) {
 void Worlds::play_until(std::size_t vacancies) {
     if (count() == 1) simulation_.run(limits::ticks + 1);
     const std::vector<sim::Id>& ended = simulation_.context().ended;
-    while (vacant_.size() + ended.size() < vacancies) simulation_.step();
+    while (vacant_.size() + ended.size() + simulation_.gathered() < vacancies) simulation_.step();
+    simulation_.conclude();
     collect();
 }
 

@@ -108,11 +108,16 @@ void Interpreter::dispatch(const Frame& frame, const Instruction& in, MaskWord* 
     MaskWord* masks = stack_.take<MaskWord>(arm_count * frame.words);
     const Instruction* end = end_of(frame, in);
     const std::uint16_t* states = small_stream(frame, in.a);
-    MaskWord* mask = masks;
-    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
-        test_range(frame, states, {0, arm->low, arm->high}, active, mask);
+    auto* ranges = stack_.take<program::Guard>(arm_count);
+    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm))
+        ranges[arm->id] = {0, arm->low, arm->high};
+    if (frame.words > 1 && arm_count > 2 && in.high < 256) {
+        kernels_.in_ranges(masks, states, {ranges, arm_count}, frame.count);
+    } else {
+        for (std::size_t arm = 0; arm < arm_count; ++arm)
+            test_range(frame, states, ranges[arm], active, masks + arm * frame.words);
     }
-    mask = masks;
+    MaskWord* mask = masks;
     for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
         branch(frame, *arm, mask, active);
     }

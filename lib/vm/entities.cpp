@@ -162,6 +162,8 @@ void Interpreter::emit(const Frame& frame, const Instruction& in, const MaskWord
     Effect* effect = grow(effects.list, count);
     Word* word = grow(effects.words, count * values.size());
     const store::Identity* identities = &frame.table->identity(frame.base);
+    for_each_lane(active, frame.words,
+                  [=, rows = frame.rows](Id lane) { __builtin_prefetch(identities + rows[lane]); });
     run_through_lanes(
         active, frame.words,
         [&, rows = frame.rows, base = frame.base, table = frame.table->id(), id = in.site](std::size_t lane) {

@@ -94,6 +94,8 @@ struct Kernels {
     void (*draw_by_lane)(Word* out, Lanes streams, const MaskWord* active, Id lanes);
 
     void (*in_range)(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes);
+    // A mask for each range, one after another. Their ends are below 256.
+    void (*in_ranges)(MaskWord* out, const std::uint16_t* values, std::span<const program::Guard> ranges, Id lanes);
     // False if some bound is program::most_narrow, which may stand for any larger number.
     bool (*at_most)(MaskWord* out, const std::uint16_t* values, const std::uint16_t* bounds, Id lanes);
     void (*set_small)(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes);

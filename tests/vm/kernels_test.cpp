@@ -144,6 +144,19 @@ TEST_P(KernelsTest, RangesHoldAtBothEndsOfSixteenBits) {
     }
 }
 
+TEST_P(KernelsTest, SeveralRangesAreTestedAtOnce) {
+    constexpr Id lanes = 4500;
+    constexpr std::array<program::Guard, 3> ranges{{{0, 0, 1}, {0, 3, 200}, {0, 254, 255}}};
+    std::vector<std::uint16_t> values(std::size_t{mask_words(lanes)} * 64);
+    for (std::uint16_t& value : values) value = static_cast<std::uint16_t>(bits() % (bits() % 2 == 0 ? 260 : 65'536));
+    std::vector<MaskWord> out(ranges.size() * mask_words(lanes));
+    kernels().in_ranges(out.data(), values.data(), ranges, lanes);
+    for (std::size_t range = 0; range < ranges.size(); ++range) {
+        for (Id lane = 0; lane < lanes; ++lane)
+            ASSERT_EQ(is_set(&out[range * mask_words(lanes)], lane), ranges[range].admits(values[lane]));
+    }
+}
+
 TEST_P(KernelsTest, NarrowCopiesCompareAsTheNumbersDoUntilTheClockIsTooLarge) {
     for (const double clock : {0.0, 1.0, 50.0, 32'768.0, 65'533.0, 65'534.0, 70'000.0}) {
         std::vector<Word> timers = numbers();

@@ -9,42 +9,55 @@ namespace {
 
 using program::world_table;
 
+bool is_compact(const Compilation& compilation) {
+    return compilation.options.passes.compact_columns && !compilation.options.open;
+}
+
 // Only a pause, or code that runs before the played ticks are counted, can tell them from the ticks.
 bool has_one_clock(const Compilation& compilation) {
-    return compilation.options.passes.narrow_copies && !compilation.options.open && !compilation.survey.pauses &&
-           compilation.scenario.scenes.empty() && compilation.scenario.input.empty();
+    return is_compact(compilation) && !compilation.survey.pauses && compilation.scenario.scenes.empty() &&
+           compilation.scenario.input.empty();
 }
 
 void plan_clock(Compilation& compilation) {
-    const auto word = [&](const char* name, Type type = Kind::number) {
-        return compilation.add_slot(world_table, name, type);
+    std::vector<program::Slot>& slots = compilation.program.shapes[world_table].slots;
+    // What this program never sets is a constant, and the engine reads it from one column of zeros.
+    std::array<Id, 2> zeros{no_id, no_id};
+    const auto column = [&](program::Width width, const char* name, bool is_set, Type type = Kind::number) {
+        if (is_set || !is_compact(compilation))
+            return width == program::Width::word ? compilation.add_slot(world_table, name, type)
+                                                 : compilation.add_small_slot(world_table, name);
+        slots.push_back({name, type, {}, {compilation.number(0)}});
+        Id& shared = zeros[static_cast<std::size_t>(width)];
+        return shared = shared == no_id ? compilation.add_column(world_table, width) : shared;
     };
-    const auto small = [&](const char* name) { return compilation.add_small_slot(world_table, name); };
-    compilation.program.shapes[world_table].random = word("(random)", Kind::bits);
+    const auto word = [&](const char* name, bool is_set = true, Type type = Kind::number) {
+        return column(program::Width::word, name, is_set, type);
+    };
+    const bool has_scenes = !compilation.scenario.scenes.empty();
+    const bool has_input = !compilation.scenario.input.empty();
+    const auto small = [&](const char* name) { return column(program::Width::small, name, has_scenes); };
+    compilation.program.shapes[world_table].random = word("(random)", true, Kind::bits);
     const Id tick = word("(tick)");
-    if (has_one_clock(compilation)) {
-        std::vector<program::Slot>& slots = compilation.program.shapes[world_table].slots;
-        slots.push_back(slots.back());
-        slots.back().name = "(played)";
-    }
+    if (has_one_clock(compilation)) slots.push_back({"(played)", Kind::number, {}, {Operand::column(tick)}});
     compilation.program.world = {
         .tick = tick,
         .played = has_one_clock(compilation) ? tick : word("(played)"),
-        .paused = word("(paused)"),
+        .paused = word("(paused)", compilation.survey.pauses),
         .playing = word("(playing)"),
-        .was_paused = word("(was paused)"),
-        .quitting = word("(quitting)"),
+        .was_paused = word("(was paused)", compilation.survey.pauses),
+        .quitting = word("(quitting)", compilation.survey.quits),
         .next_serial = word("(entities made)"),
         .scene = small("(scene)"),
         .overlay = small("(open scene)"),
         .shown = small("(shown scene)"),
         .wanted_scene = small("(wanted scene)"),
         .wanted_overlay = small("(wanted open scene)"),
-        .input_step = word("(input step)"),
-        .input_due = word("(input due)"),
-        .input_deadline = word("(input deadline)"),
-        .input_talk = word("(input talk)", Kind::entity),
-        .input_choice = word("(input choice)"),
+        .input_step = word("(input step)", has_input),
+        .input_due = word("(input due)", has_input),
+        .input_deadline = word("(input deadline)", has_input),
+        .input_talk = word("(input talk)", has_input, Kind::entity),
+        .input_choice = word("(input choice)", has_input),
     };
 }
 

@@ -33,7 +33,7 @@ Player::Player(const Game& game, const Relevance& relevance, std::uint64_t seed,
       context_(simulation_.context()),
       forks_(context_.state),
       idleness_(context_.state, relevance) {
-    simulation_.hold_conclusions(true);
+    simulation_.set_conclusions(sim::Simulation::Conclusions::held);
 }
 
 void Player::begin() {

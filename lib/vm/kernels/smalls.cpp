@@ -1,4 +1,6 @@
 // Columns of 16-bit values: states, and the narrow copies of numbers.
+#include <utility>
+
 #define HWY_TARGET_INCLUDE "vm/kernels/smalls.cpp"
 #include "vm/kernels/each_target.hpp"
 
@@ -6,7 +8,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cbp::vm::HWY_NAMESPACE {
 namespace {
 
-constexpr hn::CappedTag<std::uint16_t, 64> ds;
+constexpr hn::CappedTag<std::uint16_t, 32> ds;
 constexpr std::size_t small_width = hn::MaxLanes(ds);
 
 template <class Test>
@@ -27,6 +29,36 @@ void in_range(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std
     if (high == low + 1)
         return test_smalls(out, lanes, [=](std::size_t at) { return hn::Eq(hn::LoadU(ds, values + at), first); });
     test_smalls(out, lanes, [=](std::size_t at) { return hn::Lt(hn::Sub(hn::LoadU(ds, values + at), first), size); });
+}
+
+// Narrowed to bytes, twice as many fit a vector, and they are read once for all ranges.
+void in_ranges(MaskWord* out, const std::uint16_t* values, std::span<const program::Guard> ranges, Id lanes) {
+    const std::size_t words = mask_words(lanes);
+#if HWY_TARGET == HWY_SCALAR
+    for (const program::Guard range : ranges)
+        in_range(std::exchange(out, out + words), values, range.low, range.high, lanes);
+#else
+    constexpr hn::Repartition<std::uint8_t, decltype(ds)> db;
+    constexpr std::size_t byte_width = 2 * small_width;
+    constexpr std::size_t stretch = 64;  // words
+    alignas(64) std::array<std::uint8_t, stretch * 64> narrowed;
+    for (std::size_t first = 0; first < words; first += stretch, values += narrowed.size()) {
+        const std::size_t count = std::min(stretch, words - first);
+        const auto bytes_at = [&](std::size_t at) {
+            return hn::BitCast(db, hn::Min(hn::LoadU(ds, values + at), hn::Set(ds, 255)));
+        };
+        for (std::size_t at = 0; at < count * 64; at += byte_width)
+            hn::Store(hn::ConcatEven(db, bytes_at(at + small_width), bytes_at(at)), db, &narrowed[at]);
+        for (std::size_t range = 0; range < ranges.size(); ++range) {
+            const auto low = hn::Set(db, static_cast<std::uint8_t>(ranges[range].low));
+            const auto size = hn::Set(db, static_cast<std::uint8_t>(ranges[range].high - ranges[range].low));
+            std::uint8_t* const mask = bytes(out + range * words + first);
+#pragma GCC unroll 4
+            for (std::size_t at = 0; at < count * 64; at += byte_width)
+                hn::StoreMaskBits(db, hn::Lt(hn::Sub(hn::Load(db, &narrowed[at]), low), size), mask + at / 8);
+        }
+    }
+#endif
 }
 
 bool at_most(MaskWord* out, const std::uint16_t* values, const std::uint16_t* bounds, Id lanes) {
@@ -75,6 +107,7 @@ void narrow(std::uint16_t* out, const Word* numbers, Id lanes) {
 
 void add_smalls(Kernels& kernels) {
     kernels.in_range = in_range;
+    kernels.in_ranges = in_ranges;
     kernels.at_most = at_most;
     kernels.set_small = set_small;
     kernels.count_up = count_up;
