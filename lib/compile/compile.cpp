@@ -107,8 +107,10 @@ void translate(Compilation& compilation) {
     if (passes.constant_fields) drop_zero_axes(compilation);
     compilation.assemble_drafts(passes.fusion);
     if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
-    if (passes.compact_columns && !compilation.options.open) add_narrow_copies(compilation);
+    const bool compact = passes.compact_columns && !compilation.options.open;
+    if (compact) add_narrow_copies(compilation);
     add_shadows(compilation);
+    if (compact) keep_shadows(compilation);
     if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);
     compilation.program.rows_are_independent =
         passes.independent_rows && nothing_watches && rows_are_independent(compilation.program);

@@ -20,7 +20,7 @@ struct Passes {
     bool fusion = true;            // pairs of instructions become one, and nothing is computed twice
     bool neighbourhoods = true;    // spatial indexes, and skipping searches that can find nothing
     bool independent_rows = true;  // many ticks on one batch
-    bool compact_columns = true;   // timers are tested in 16 bits, and a world has only the columns that it uses
+    bool compact_columns = true;   // a tick reads and copies less: 16-bit timers, kept shadows, no unused columns
 
     static Passes none() { return {false, false, false, false, false, false}; }
 };

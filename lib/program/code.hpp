@@ -17,6 +17,7 @@ struct Instruction {
     // Lanes that are not active keep what `out` held. So it is for every column, and for a register that several
     // branches assign.
     bool masked = false;
+    bool touches = false;              // it writes a column with a kept shadow
     Leaving leaving = Leaving::never;  // of the lanes that run the body
     std::uint8_t sparseness = 0;       // the body's lanes are packed if fewer than one in this many are active
     std::uint16_t low = 0;

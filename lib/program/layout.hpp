@@ -71,9 +71,8 @@ struct MachineLayout {
     std::vector<Guard> active;  // by state
 };
 
-// A small column that holds narrow() of a word column, so that a test of every row reads a quarter of the memory.
-// It is no part of the logical state.
-struct NarrowCopy {
+// A column that is worked out from another, and so is no part of the logical state.
+struct Copy {
     Id column = 0;
     Id copy = 0;
 };
@@ -82,7 +81,11 @@ struct Shape {
     std::string name;
     std::vector<Width> columns;
     std::vector<Slot> slots;
-    std::vector<NarrowCopy> narrow_copies;
+    // Each holds narrow() of its column, so that a test of every row reads a quarter of the memory.
+    std::vector<Copy> narrow_copies;
+    // Shadows of columns that are seldom written. Only the rows that `touched` marks need copying again.
+    std::vector<Copy> kept_shadows;
+    Id touched = no_id;        // small
     bool one_a_world = false;  // its row numbers are world numbers
     Id random = no_id;         // columns
     Id halted = no_id;         // small: it has run its own `destroy`

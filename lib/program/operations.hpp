@@ -23,6 +23,7 @@
     X(abs, 1, false, std::abs(a))                                                     \
     X(min, 2, false, std::min(a, b))                                                  \
     X(max, 2, false, std::max(a, b))                                                  \
+    X(clamp, 3, false, std::min(std::max(a, b), c))                                   \
     X(floor, 1, false, std::floor(a))                                                 \
     X(ceil, 1, false, std::ceil(a))                                                   \
     X(round, 1, false, std::round(a))                                                 \

@@ -50,6 +50,7 @@ struct Shadow {
     Id table = 0;
     Id column = 0;
     Id copy = 0;
+    bool kept = false;  // it is one of its shape's `kept_shadows`
 };
 
 // Code that all entities run at the same time.

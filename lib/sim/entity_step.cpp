@@ -13,9 +13,31 @@ namespace {
 
 using program::Step;
 
+void update_kept_shadows(store::Table& table, const vm::Kernels& kernels) {
+    constexpr Id stretch = 4096;
+    const program::Shape& shape = table.shape();
+    for (Id first = 0; first < table.size(); first += stretch) {
+        const Id count = std::min(stretch, table.size() - first);
+        std::uint16_t* touched = table.smalls(shape.touched) + first;
+        std::array<vm::MaskWord, vm::mask_words(stretch)> rows;
+        kernels.in_range(rows.data(), touched, 1, 2, count);
+        vm::for_each_lane(rows.data(), vm::mask_words(count), [&](Id row) {
+            touched[row] = 0;
+            for (const auto [column, copy] : shape.kept_shadows)
+                table.words(copy)[first + row] = table.words(column)[first + row];
+        });
+    }
+}
+
 void freeze(Context& context, const Step& step) {
+    const store::Table* updated = nullptr;
     for (const program::Shadow& shadow : step.shadows) {
-        context.state.tables[shadow.table].freeze_past(shadow.column, shadow.copy);
+        store::Table& table = context.state.tables[shadow.table];
+        if (!shadow.kept)
+            table.copy_column(shadow.column, shadow.copy);
+        else if (std::exchange(updated, &table) != &table)
+            update_kept_shadows(table, context.workers.kernels());
+        table.freeze_past(shadow.column, shadow.copy);
     }
     context.workers.neighbours().begin_step();
 }

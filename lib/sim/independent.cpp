@@ -65,7 +65,7 @@ void advance(store::Table& worlds, const program::WorldColumns& columns, double 
     };
     add_to(columns.tick);
     if (columns.played != columns.tick) add_to(columns.played);
-    worlds.renew_narrow_copies();
+    worlds.renew_copies();
 }
 
 void play_share(Context& context, vm::Interpreter& vm, const Share& share, FirstFaults& faults) {

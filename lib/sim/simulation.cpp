@@ -54,7 +54,7 @@ void Simulation::adopt(std::span<const Id> live_worlds) {
         context.set_playing(world, context.number(world, context.program.world.playing) != 0);
         if (!context.state.worlds[world].graves.empty()) context.grieving.push_back(world);
     }
-    for (store::Table& table : context.state.tables) table.renew_narrow_copies();
+    for (store::Table& table : context.state.tables) table.renew_copies();
     context.workers.neighbours().forget();
 }
 

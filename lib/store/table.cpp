@@ -26,13 +26,12 @@ std::size_t Table::bytes_in_use(Id column) const {
     return size() * (shape_->columns[column] == Width::word ? sizeof(Word) : sizeof(std::uint16_t));
 }
 
-void Table::freeze_past(Id column, Id copy) {
-    if (size() == 0) return;
-    std::memcpy(words(copy), words(column), bytes_in_use(column));
-    offsets_[column].past = offsets_[copy].now;
+void Table::copy_column(Id column, Id copy) {
+    if (size() != 0) std::memcpy(words(copy), words(column), bytes_in_use(column));
 }
 
-void Table::renew_narrow_copies() {
+void Table::renew_copies() {
+    for (const auto [column, copy] : shape_->kept_shadows) copy_column(column, copy);
     for (const auto [column, copy] : shape_->narrow_copies) {
         for (Id row = 0; row < size(); ++row)
             smalls(copy)[row] = program::narrow(program::to_number(words(column)[row]));

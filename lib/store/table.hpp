@@ -30,11 +30,12 @@ public:
     const std::uint16_t* past_smalls(Id column) const {
         return reinterpret_cast<const std::uint16_t*>(past_words(column));
     }
-    void freeze_past(Id column, Id copy);
+    void copy_column(Id column, Id copy);
+    void freeze_past(Id column, Id copy) { offsets_[column].past = offsets_[copy].now; }
     void thaw_past(Id column) { offsets_[column].past = offsets_[column].now; }
 
     // For when something other than compiled code has written to the columns.
-    void renew_narrow_copies();
+    void renew_copies();
 
     bool holds(program::Guard guard, Id row) const { return guard.always() || guard.admits(smalls(guard.column)[row]); }
 

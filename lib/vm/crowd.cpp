@@ -16,7 +16,8 @@ constexpr double widest_in_rows = 2;
 void Crowd::gather(const Neighbourhood& near, const Kernels& kernels, std::span<const Comer> comers, double reach) {
     near_ = &near;
     reach_ = reach;
-    ++gatherings_;
+    for (const Id row : seated_rows_) seats_[row].number = program::no_id;
+    seated_rows_.clear();
     huddles_.clear();
     candidates_.clear();
     seen_by_.clear();
@@ -49,7 +50,9 @@ void Crowd::gather(const Neighbourhood& near, const Kernels& kernels, std::span<
             high = {std::max(high.x, centre.x), std::max(high.y, centre.y), std::max(high.z, centre.z)};
             const std::size_t row = store::row_of(entity);
             if (seats_.size() <= row) seats_.resize(row + row / 2 + 1);
-            seats_[row] = {centre, static_cast<Id>((huddles_.size() - 1) * Huddle::most + at), gatherings_};
+            seats_[row] = {std::bit_cast<std::array<Word, 3>>(centre),
+                           static_cast<Id>((huddles_.size() - 1) * Huddle::most + at)};
+            seated_rows_.push_back(store::row_of(entity));
         }
 
         const std::span<const Id> places = near.find_around(low, high, reach, places_);
@@ -64,6 +67,22 @@ void Crowd::gather(const Neighbourhood& near, const Kernels& kernels, std::span<
     lanes_.resize(huddles_.size() * Huddle::most);
     asking_.resize(huddles_.size());
     near.note_crowd(static_cast<std::size_t>(next - order_.begin()), static_cast<std::size_t>(seen), scanned);
+}
+
+std::span<Id> Crowd::enlist(std::span<Id> lanes, const Frame& frame, const std::array<Lanes, 3>& centres) {
+    const auto is_enlisted = [seats = std::span<const Seat>(seats_), seated = lanes_.data(), asking = asking_.data(),
+                              base = frame.base, rows = frame.rows, centres](Id lane) {
+        const Id row = base + rows[lane];
+        if (row >= seats.size()) return false;
+        const auto& [centre, number] = seats[row];
+        const Word moved =
+            (centre[0] ^ centres[0][lane]) | (centre[1] ^ centres[1][lane]) | (centre[2] ^ centres[2][lane]);
+        if (moved != 0 || number == program::no_id) return false;
+        seated[number] = lane;
+        asking[number / Huddle::most] |= static_cast<std::uint8_t>(1U << number % Huddle::most);
+        return true;
+    };
+    return {lanes.begin(), std::remove_if(lanes.begin(), lanes.end(), is_enlisted)};
 }
 
 }  // namespace cbp::vm

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "vm/frame.hpp"
 #include "vm/neighbours.hpp"
 
 namespace cbp::vm {
@@ -25,14 +26,8 @@ public:
     bool covers(Id kind, double radius) const { return near_ != nullptr && near_->kind() == kind && radius <= reach_; }
     double reach() const { return reach_; }
 
-    // Marks the row as asking from this lane, if it is here and has not moved.
-    bool enlist(Id lane, Id row, Vec3 centre) {
-        if (row >= seats_.size() || seats_[row].gathering != gatherings_ || seats_[row].centre != centre) return false;
-        lanes_[seats_[row].number] = lane;
-        asking_[seats_[row].number / Huddle::most] |=
-            static_cast<std::uint8_t>(1U << seats_[row].number % Huddle::most);
-        return true;
-    }
+    // Marks as asking the lanes whose rows are here and have not moved. Gives the others.
+    std::span<Id> enlist(std::span<Id> lanes, const Frame& frame, const std::array<Lanes, 3>& centres);
 
     // A huddle in which some are asking.
     struct Request {
@@ -58,9 +53,8 @@ public:
 
 private:
     struct Seat {
-        Vec3 centre;
-        Id number = 0;  // of a huddle, and a lane of it
-        std::uint64_t gathering = 0;
+        std::array<Word, 3> centre{};
+        Id number = program::no_id;  // of a huddle, and a lane of it
     };
     struct Placed {
         Id cell = 0;
@@ -72,7 +66,7 @@ private:
     PlainVector<Huddle> huddles_;
     PlainVector<Member> candidates_;
     PlainVector<std::uint8_t> seen_by_;
-    std::uint64_t gatherings_ = 0;
+    std::vector<Id> seated_rows_;
     std::vector<Seat> seats_;           // by row
     PlainVector<Id> lanes_;             // by seat number
     std::vector<std::uint8_t> asking_;  // by huddle

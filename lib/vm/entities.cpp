@@ -112,6 +112,8 @@ void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWor
         for (std::size_t part = 0; part < in.inputs.size(); ++part) {
             state_.set(entity, place->words[first + part], values[part][lane]);
         }
+        store::Table& table = state_.tables[place->table];
+        if (table.shape().touched != program::no_id) table.smalls(table.shape().touched)[store::row_of(entity)] = 1;
     });
 }
 
@@ -196,6 +198,7 @@ void Interpreter::entity_operation(const Frame& frame, const Instruction& in, co
         return fill([&](Id lane) { return rows[row_number(a, lane, in.inputs.size())][lane]; });
     }
     case Op::store_at: {
+        if (in.touches) touch(frame, active);
         const Lanes* rows = lanes(frame, in.outputs);
         const Lanes value = lanes(frame, in.b);
         return each([&](Id lane) { rows[row_number(a, lane, in.outputs.size())][lane] = value[lane]; });

@@ -121,7 +121,7 @@ void Interpreter::execute(const Frame& frame, const Instruction* first, const In
         case Op::mask_not:
         case Op::mask_move: combine_masks(frame, in, active); continue;
         case Op::in_range: in_range(frame, in, active); continue;
-        case Op::set_small: set_small(frame, in, active); continue;
+        case Op::set_small: set_small(frame, in.out.index, in.low, active); continue;
         case Op::draw: draw(frame, in.a, frame.word(in.out), active); continue;
         case Op::chance: chance(frame, in, active); continue;
         case Op::call: call(frame, in, active); continue;

@@ -84,7 +84,10 @@ private:
         if (frame.count > few_lanes) return kernels_.in_range(out, values, range.low, range.high, frame.count);
         test_each_lane(out, active, 1, [&](Id lane) { return range.admits(values[lane]); });
     }
-    void set_small(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void set_small(const Frame& frame, Id column, std::uint16_t value, const MaskWord* active);
+    void touch(const Frame& frame, const MaskWord* active) {
+        set_small(frame, frame.table->shape().touched, 1, active);
+    }
     void draw(const Frame& frame, Operand stream, Word* out, const MaskWord* active);
     void chance(const Frame& frame, const Instruction& in, const MaskWord* active);
 

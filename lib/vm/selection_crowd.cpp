@@ -21,12 +21,11 @@ bool Selection::gather_crowd(const Neighbourhood& near, std::span<const Id> lane
 
 std::span<Id> Selection::serve_from_crowd(std::span<Id> lanes) {
     Crowd& crowd = vm_.crowd_;
-    const auto others_end = std::remove_if(lanes.begin(), lanes.end(),
-                                           [&](Id lane) { return crowd.enlist(lane, frame_.row(lane), origin(lane)); });
+    const std::span<Id> others = crowd.enlist(lanes, frame_, origin_);
     const bool directly = needs_no_pairs() && radius(0) == crowd.reach();
     crowd.serve([&](const Crowd::Request& request) { directly ? sum_in_huddle(request) : pair_in_huddle(request); });
     flush();
-    return {lanes.begin(), others_end};
+    return others;
 }
 
 void Selection::pair_in_huddle(const Crowd::Request& request) {

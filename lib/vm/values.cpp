@@ -11,6 +11,7 @@ using program::to_word;
 
 void Interpreter::calculate(const Frame& frame, const Instruction& in, const MaskWord* active,
                             const Kernels::Arithmetic& kernel) {
+    if (in.touches) touch(frame, active);
     if (suits_vectors(frame, in) && kernel.whole != nullptr && in.out.place != Operand::Place::shared) {
         return calculate_whole(frame, in, active, kernel);
     }
@@ -124,11 +125,11 @@ void Interpreter::in_range(const Frame& frame, const Instruction& in, const Mask
     test_range(frame, small_stream(frame, in.a), guard, active, out);
 }
 
-void Interpreter::set_small(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    std::uint16_t* values = frame.table->smalls(in.out.index) + frame.base;
-    if (frame.dense && frame.count > few_lanes) return kernels_.set_small(values, active, in.low, frame.count);
+void Interpreter::set_small(const Frame& frame, Id column, std::uint16_t value, const MaskWord* active) {
+    std::uint16_t* values = frame.table->smalls(column) + frame.base;
+    if (frame.dense && frame.count > few_lanes) return kernels_.set_small(values, active, value, frame.count);
     run_through_lanes(active, frame.words,
-                      [values, rows = frame.rows, value = in.low](std::size_t lane) { values[rows[lane]] = value; });
+                      [values, rows = frame.rows, value](std::size_t lane) { values[rows[lane]] = value; });
 }
 
 void Interpreter::draw(const Frame& frame, Operand stream, Word* out, const MaskWord* active) {

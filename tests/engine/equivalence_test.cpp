@@ -122,6 +122,42 @@ entities:
 )yaml");
 }
 
+TEST(Equivalence, OfLengthsOnEitherSideOfABound) {
+    expect_one_result(R"yaml(
+duration: 1 ticks
+components:
+  Ruler:
+    fields: {v: "vec(3 * (1 + (index - 50) * 2e-17), 0, 4 * (1 + (index % 7 - 3) * 1.2e-16))", below: 0}
+    update: log '{length(v) < 5} {length(v * 2) <= 10} {length(v * 3) > 15} {length(v / 10) >= 0.5}'
+entities: {rod: {count: 100, components: {Ruler: {}}}}
+)yaml");
+}
+
+TEST(Equivalence, OfWhatOthersReadWhileItIsSeldomWritten) {
+    expect_one_result(R"yaml(
+duration: 30 ticks
+tables: {Item: {ale: {price: 1}, fish: {price: 2}}}
+commands: {Poke: {}}
+components:
+  Stall:
+    update:
+      - if: chance(0.2)
+        then: "bag[pick(it.price for Item)] += 1"
+      - seen = sum(it.bag[Item.fish] + it.bag[Item.ale] * index for trader)
+      - if: chance(0.1)
+        then: send Poke to best(it.pokes for trader)
+      - if: chance(0.01)
+        then: [destroy, spawn trader]
+prefabs:
+  trader:
+    vars: {bag: {per: Item, value: 1}, seen: 0, pokes: 1}
+    components: {Stall: {}}
+    reactions: [{on: Poke, do: [pokes += 1, "pokes += mean(it.pokes for trader)"]}]
+entities: {trader: {prefab: trader, count: 70}}
+input: [{at: 9 ticks, do: "trader#3.bag[Item.fish] = 40"}]
+)yaml");
+}
+
 TEST(Equivalence, OfAxesThatLeaveTheGroundByEveryRoute) {
     for (const char* route : {"position.y += 0", "velocity = velocity + vec(0, lift, 0)", "aim = vec(0, tick, 0)",
                               "spawn ball(position = position + vec(0, lift, 0))", "send Toss(vec(0, lift, 0))",

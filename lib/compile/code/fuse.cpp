@@ -1,7 +1,8 @@
 // Joins an instruction with the one that uses its result, so that the values never leave the CPU's registers.
 #include <algorithm>
+#include <cmath>
 
-#include "compile/code/node.hpp"
+#include "compile/code/pools.hpp"
 
 namespace cbp::compile {
 namespace {
@@ -19,7 +20,7 @@ bool is_simple(const Instruction& in) { return !has_body(in.op) && !goes_by_lane
 
 class Fusion {
 public:
-    Fusion(Code& done, const std::vector<Id>& uses) : done_(done), uses_(uses) {}
+    Fusion(Code& done, const std::vector<Id>& uses, Pools& pools) : done_(done), uses_(uses), pools_(pools) {}
 
     // Appends `node` to the code, or makes it part of an instruction that is there.
     void append(Node node) {
@@ -27,7 +28,9 @@ public:
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
         if (in.op == Op::add) take_wait(in);
         if (in.op == Op::less) take_draw(in);
+        if (in.op >= Op::less && in.op <= Op::greater_equal) take_root(in);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
+        if (in.op == Op::min) take_lower_bound(in);
         if (in.op == Op::min) take_sum(in, Op::add, Op::add_up_to);
         if (in.op == Op::max) take_sum(in, Op::subtract, Op::subtract_down_to);
         if (in.op == Op::set_small) drop_overwritten(in);
@@ -105,6 +108,30 @@ private:
         done_.pop_back();
     }
 
+    // A length is compared by its square. Rounding gives several squares one root, so the bound is the first or last.
+    void take_root(Instruction& in) {
+        if (done_.size() < 2 || !in.b.is_constant()) return;
+        const Instruction& root = done_.back().in;
+        const Instruction& square = done_[done_.size() - 2].in;
+        const double length = pools_.program.number(in.b);
+        if (root.op != Op::sqrt || root.out != in.a || root.masked || uses_[in.a.index] != 1 ||
+            square.op != Op::sum_of_squares || square.out != root.a || !(length > 1e-100 && length < 1e100))
+            return;
+        const double outward = in.op == Op::less || in.op == Op::greater_equal ? 0 : 1e300;
+        double bound = length * length;
+        while (std::sqrt(std::nextafter(bound, outward)) == length) bound = std::nextafter(bound, outward);
+        in.a = root.a;
+        in.b = pools_.number(bound);
+        done_.pop_back();
+    }
+
+    void take_lower_bound(Instruction& in) {
+        const auto source = movable_source(in.a, Op::max, in);
+        if (source == done_.end()) return;
+        in = {.op = Op::clamp, .site = in.site, .out = in.out, .a = source->in.a, .b = source->in.b, .c = in.b};
+        done_.erase(source);
+    }
+
     void take_absolute(Instruction& in) {
         constexpr int distance = static_cast<int>(Op::abs_less) - static_cast<int>(Op::less);
         const auto source = movable_source(in.a, Op::abs, in);
@@ -138,16 +165,17 @@ private:
 
     Code& done_;
     const std::vector<Id>& uses_;
+    Pools& pools_;
 };
 
 }  // namespace
 
-void fuse(Code& code, const std::vector<Id>& uses) {
+void fuse(Code& code, const std::vector<Id>& uses, Pools& pools) {
     Code done;
     done.reserve(code.size());
-    Fusion fusion(done, uses);
+    Fusion fusion(done, uses, pools);
     for (Node& node : code) {
-        fuse(node.body, uses);
+        fuse(node.body, uses, pools);
         fusion.append(std::move(node));
     }
     code = std::move(done);

@@ -65,7 +65,8 @@ void remove_dead_code(Code& code, std::vector<Id>& uses);
 // reuse.cpp
 void reuse_results(Code& code, Id registers, bool others_are_frozen);
 // fuse.cpp
-void fuse(Code& code, const std::vector<Id>& uses);
+class Pools;
+void fuse(Code& code, const std::vector<Id>& uses, Pools& pools);
 // packing.cpp: a body's lanes are worth packing if fewer than one in this many run it.
 std::uint8_t sparseness_of(const Code& body);
 // assemble.cpp: flattens the tree, and gives registers whose lives do not overlap one place.

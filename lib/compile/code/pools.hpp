@@ -29,7 +29,7 @@ public:
 
     void assemble_drafts(bool fuses) {
         for (auto& [block, draft] : drafts) {
-            if (fuses) fuse(draft.code, count_uses(draft.code, draft.registers));
+            if (fuses) fuse(draft.code, count_uses(draft.code, draft.registers), *this);
             assemble(std::move(draft.code), draft.registers, program.blocks[block]);
         }
         drafts.clear();

@@ -5,16 +5,6 @@ namespace cbp::compile {
 using program::Program;
 using program::Step;
 
-namespace {
-
-std::vector<Step*> entity_steps(Program& program) {
-    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
-    for (Step& step : program.components) steps.push_back(&step);
-    return steps;
-}
-
-}  // namespace
-
 void Access::add_field(const Program& program, Id field, bool writes) {
     if (!(writes ? written_fields_ : read_fields_).insert(field).second) return;
     for (const program::Field::Place& place : program.fields[field].places) {
@@ -31,8 +21,7 @@ void Access::add_block(const Program& program, Id id) {
     const program::Block& block = program.blocks[id];
     for (const Instruction& in : block.code) {
         for_each_result(in, [&](Operand out) {
-            if (out.is_stored())
-                written.emplace(out.place == Operand::Place::shared ? out.table : block.table, out.index);
+            if (out.is_stored()) written.insert(column_of(out, block));
         });
         if (in.narrow != no_id && in.op != Op::is_due) written.emplace(block.table, in.narrow);
         for_each_use(in, [&](Operand used) {
@@ -59,6 +48,13 @@ void Access::add_entry(const Program& program, const Step::Entry& entry) {
     }
 }
 
+void Access::add_updates(const Program& program) {
+    for (const Step::Entry& entry : program.update.entries) add_block(program, entry.block);
+    for (const Step& step : program.components) {
+        for (const Step::Entry& entry : step.entries) add_block(program, entry.block);
+    }
+}
+
 void Access::forget_writes() {
     written.clear();
     written_fields_.clear();
@@ -80,46 +76,6 @@ std::set<Column> written_by_the_engine(const Program& program) {
     return columns;
 }
 
-void add_shadows(Pools& pools) {
-    Program& program = pools.program;
-    std::map<Column, Id> copies;
-    for (Step* step : entity_steps(program)) {
-        // Unless their entities take turns, tables run in order, and what is read only before it is written needs no
-        // copy.
-        const bool take_turns = std::ranges::any_of(step->entries, &Step::Entry::in_order);
-        Access access;
-        std::set<Column> shadowed;
-        for (auto entry = step->entries.rbegin(); entry != step->entries.rend(); ++entry) {
-            if (!take_turns) access.forget_writes();
-            access.add_entry(program, *entry);
-            if (take_turns && entry + 1 != step->entries.rend()) continue;
-            for (const Column& column : access.written) {
-                if (access.read_through_entities.contains(column)) shadowed.insert(column);
-            }
-        }
-        for (const auto& [table, column] : shadowed) {
-            const auto [copy, is_new] = copies.try_emplace({table, column});
-            if (is_new) copy->second = pools.add_column(table, program.shapes[table].columns[column]);
-            step->shadows.push_back({table, column, copy->second});
-        }
-    }
-}
-
-void mark_calls_to_host(Program& program) {
-    const auto calls_host = [&](Id block) {
-        return std::ranges::count(program.blocks[block].code, Op::host, &Instruction::op) != 0;
-    };
-    for (Step* step : entity_steps(program)) {
-        std::set<Id> tables;
-        for (const Step::Entry& entry : step->entries) {
-            Access access;
-            access.add_entry(program, entry);
-            if (std::ranges::any_of(access.blocks, calls_host)) tables.insert(entry.table);
-        }
-        for (Step::Entry& entry : step->entries) entry.in_order = tables.contains(entry.table);
-    }
-}
-
 bool rows_are_independent(const Program& program) {
     if (!program.scenes.empty() || !program.input.empty() || !program.controllers.entries.empty() ||
         program.can_pause || program.scenery.on_screen_is_read) {
@@ -127,11 +83,9 @@ bool rows_are_independent(const Program& program) {
     }
     // Only what runs every tick counts: the engine waits until no command is queued.
     Access access;
-    for (const Step::Entry& entry : program.update.entries) access.add_block(program, entry.block);
-    for (const Step& step : program.components) {
-        if (step.native != Step::Native::none) return false;
-        for (const Step::Entry& entry : step.entries) access.add_block(program, entry.block);
-    }
+    access.add_updates(program);
+    if (std::ranges::any_of(program.components, [](const Step& step) { return step.native != Step::Native::none; }))
+        return false;
     const auto reaches_out = [&](const Instruction& in) {
         return (in.op == Op::emit && !program.sites[in.site].is_fault()) || in.op == Op::format ||
                in.op == Op::format_single || in.op == Op::host ||

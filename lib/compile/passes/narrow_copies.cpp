@@ -9,18 +9,11 @@ using program::most_narrow;
 using program::Program;
 using program::world_table;
 
-Column column_of(Operand operand, const program::Block& block) {
-    return {operand.place == Operand::Place::shared ? operand.table : block.table, operand.index};
-}
-
 class Narrowing {
 public:
     explicit Narrowing(Pools& pools) : pools_(pools), program_(pools.program), unfit_(written_by_the_engine(program_)) {
         each_tick_.add_block(program_, program_.check);
-        for (const auto& entry : program_.update.entries) each_tick_.add_block(program_, entry.block);
-        for (const program::Step& step : program_.components) {
-            for (const auto& entry : step.entries) each_tick_.add_block(program_, entry.block);
-        }
+        each_tick_.add_updates(program_);
         std::set<Id> written_fields;
         for (const program::Block& block : program_.blocks) {
             for (const Instruction& in : block.code) {

@@ -82,6 +82,21 @@ private:
         return depends;
     }
 
+    // One index serves radii of about one size.
+    Id neighbourhood_for(Id kind, Operand radius) {
+        constexpr double most_ratio = 2.5;
+        const auto [found, is_new] = neighbourhoods_.try_emplace({kind, radius}, program_.neighbourhoods);
+        if (!is_new) return found->second;
+        if (radius.is_constant()) {
+            const double size = std::abs(program_.number(radius));
+            const auto like = by_size_.lower_bound({kind, size / most_ratio});
+            if (like != by_size_.end() && like->first <= std::pair{kind, size * most_ratio})
+                return found->second = like->second;
+            by_size_.emplace(std::pair{kind, size}, found->second);
+        }
+        return program_.neighbourhoods++;
+    }
+
     bool yields_a_field(std::span<const Instruction> body, Id kind) {
         if (body.size() != 2 || body[0].op != Op::read || body[0].b || body[0].outputs.size() != body[1].inputs.size())
             return false;
@@ -113,10 +128,7 @@ private:
         if (query.alone || !all_placed || !presence(query.position, query.kind).own || (!in.a && !query.cannot_fault))
             return;
 
-        const auto [found, is_new] =
-            neighbourhoods_.try_emplace({query.kind, in.a.is_register() ? Operand{.index = in.id} : in.a});
-        if (is_new) found->second = program_.neighbourhoods++;
-        query.neighbourhood = found->second;
+        query.neighbourhood = neighbourhood_for(query.kind, in.a.is_register() ? Operand{.index = in.id} : in.a);
         if (query.fold == Query::Fold::sum && query.cannot_fault && yields_a_field(body, query.kind))
             query.summed_field = body[0].id;
         if (!in.a || query.fold == Query::Fold::pick) return;
@@ -134,6 +146,7 @@ private:
     Access changing_;
     std::map<std::pair<Id, Id>, Presence> presences_;
     std::map<std::pair<Id, Operand>, Id> neighbourhoods_;  // by kind and radius
+    std::map<std::pair<Id, double>, Id> by_size_;
 };
 
 }  // namespace

@@ -9,6 +9,10 @@ namespace cbp::compile {
 
 using Column = std::pair<Id, Id>;  // with its table
 
+inline Column column_of(Operand operand, const program::Block& block) {
+    return {operand.place == Operand::Place::shared ? operand.table : block.table, operand.index};
+}
+
 // What some blocks, and those that they call, do to columns.
 struct Access {
     std::set<Column> written;
@@ -17,6 +21,8 @@ struct Access {
 
     void add_block(const program::Program& program, Id block);
     void add_entry(const program::Program& program, const program::Step::Entry& entry);
+    // What runs for every row on every tick, and what that calls.
+    void add_updates(const program::Program& program);
     void forget_writes();
 
 private:
@@ -37,6 +43,8 @@ void add_shadows(Pools& pools);
 void mark_calls_to_host(program::Program& program);
 // In an open program any column may change.
 void add_neighbourhoods(Pools& pools, bool open);
+// For a sealed program that has its shadows.
+void keep_shadows(Pools& pools);
 bool rows_are_independent(const program::Program& program);
 
 }  // namespace cbp::compile

@@ -32,6 +32,7 @@ HWY_INLINE Vector calculate(const In& in, std::size_t lane) {
     if constexpr (op == Op::abs) return hn::Abs(a);
     if constexpr (op == Op::min) return hn::Min(a, in.b[lane]);
     if constexpr (op == Op::max) return hn::Max(a, in.b[lane]);
+    if constexpr (op == Op::clamp) return hn::Min(hn::Max(a, in.b[lane]), in.c[lane]);
     if constexpr (op == Op::floor) return hn::Floor(a);
     if constexpr (op == Op::ceil) return hn::Ceil(a);
     if constexpr (op == Op::sqrt) return hn::Sqrt(a);
@@ -154,7 +155,7 @@ void add_arithmetic(Kernels& kernels) {
 #undef CBP_BY_LANE
     add_vector_forms<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product,
                      Op::add_up_to, Op::subtract_down_to, Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max,
-                     Op::floor, Op::ceil, Op::sqrt, Op::wait, Op::add_wait>(kernels);
+                     Op::clamp, Op::floor, Op::ceil, Op::sqrt, Op::wait, Op::add_wait>(kernels);
 #define CBP_COMPARISON(name, result) Kernels::Comparison{comparison<Op::name>, comparison_by_lane<Op::name>},
     kernels.comparisons = {CBP_COMPARISONS(CBP_COMPARISON) CBP_COMPARISON(same, )};
 #undef CBP_COMPARISON
