@@ -7,7 +7,7 @@ from typing import Any
 from .process import BenchError
 
 FRESH_SEED = 5 * 10**14  # far from those of any tuner
-GLANCE_RUNS = 300
+GLANCES = (200, 1_500)  # runs
 CHECK_RUNS = 6_000
 
 
@@ -21,9 +21,17 @@ def goals_at(binary: Path, scenario: Path, params: dict[str, Any], first_seed: i
     return list(json.loads(process.stdout)["points"][0]["goals"])
 
 
+def is_far_off(goal: dict[str, Any]) -> bool:
+    """By twice its interval. Every check has the same seeds, so one unlucky glance would wrong every answer."""
+    if goal["verdict"] != "fail" or None in goal["ci95"]:
+        return False
+    low, high = (2 * end - goal["value"] for end in goal["ci95"])
+    return bool(high < goal["min"] or low > goal["max"])
+
+
 def meets_goals(binary: Path, scenario: Path, params: dict[str, Any], runs: int = CHECK_RUNS) -> bool:
-    """Whether every goal's statistic is on target over many fresh seeds. A glance rules out what is far off."""
-    if any(goal["verdict"] == "fail" for goal in goals_at(binary, scenario, params, FRESH_SEED, GLANCE_RUNS)):
+    """Whether every goal's statistic is on target over many fresh seeds. Glances rule out what is far off."""
+    if any(is_far_off(goal) for glance in GLANCES for goal in goals_at(binary, scenario, params, FRESH_SEED, glance)):
         return False
     return all(goal["value"] is not None and goal["min"] <= goal["value"] <= goal["max"]
                for goal in goals_at(binary, scenario, params, FRESH_SEED, runs))
