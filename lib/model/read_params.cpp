@@ -1,6 +1,7 @@
 // Params, and whatever overrides them and the cells of tables.
 #include <algorithm>
 #include <unordered_set>
+#include <utility>
 
 #include "model/loader.hpp"
 #include "syntax/encoding.hpp"
@@ -56,21 +57,56 @@ public:
         const Name name{change.name, snippet.span()};
         if (!name) loader_.error(name.span, "--set needs a name", "write --set NAME=VALUE");
         if (is_cell(name.text)) {
-            if (ExprPtr* cell = find_cell(name)) *cell = command_line_value(*cell, snippet);
+            if (ExprPtr* cell = find_cell(name)) override_cell(*cell, command_line_value(*cell, snippet));
         } else if (const int number = names_.resolve(name, loader_); number >= 0) {
             params_[number].value = command_line_value(params_[number].declared, snippet);
             params_[number].vary.clear();
         }
     }
 
+    // Once all params are known, since a bare name may be that of one.
+    void qualify_rows() {
+        for (Param& param : params_) {
+            qualify_row(param.value, param.declared);
+            for (ExprPtr& choice : param.choices) qualify_row(choice, param.declared);
+            for (ExprPtr& item : param.vary) qualify_row(item, param.declared);
+        }
+        for (const auto& [cell, declared] : overridden_cells_) qualify_row(*cell, declared);
+    }
+
 private:
+    // In place of `Item.fuse`, `potion` is `Item.potion`, unless it names another constant.
+    void qualify_row(ExprPtr& value, const ExprPtr& declared) const {
+        using Kind = syntax::Expr::Kind;
+        if (!value || !declared || value->kind != Kind::name || declared->kind != Kind::field) return;
+        const ExprPtr& owner = declared->parts.front();
+        const int table = owner->kind == Kind::name ? loader_.tables.find(owner->name.text) : -1;
+        const std::string& name = value->name.text;
+        if (table < 0 || loader_.table_rows[table].find(name) < 0 || names_.find(name) >= 0 || is_defined(name)) return;
+        syntax::Expr row = *declared;
+        row.span = value->span;
+        row.name = value->name;
+        value = std::make_shared<const syntax::Expr>(std::move(row));
+    }
+
+    bool is_defined(std::string_view name) const {
+        return std::ranges::any_of(loader_.files.files, [&](const ScenarioFile& file) {
+            const YamlNode* definitions = file.tree->root->find("define");
+            return definitions != nullptr && definitions->find(name) != nullptr;
+        });
+    }
+
+    void override_cell(ExprPtr& cell, ExprPtr value) {
+        overridden_cells_.emplace_back(&cell, std::exchange(cell, std::move(value)));
+    }
+
     static bool is_cell(std::string_view name) { return name.find('.') != std::string_view::npos; }
 
     // Gives the number of the param, or -1 for a cell or after an error.
     int set(const YamlEntry& entry) {
         if (is_cell(entry.key->text())) {
             if (ExprPtr* cell = find_cell({entry.key->text(), entry.key->span}))
-                *cell = loader_.value_like(*cell, entry.value);
+                override_cell(*cell, loader_.value_like(*cell, entry.value));
             return -1;
         }
         const Name name = loader_.bare_name(entry.key, "a param");
@@ -163,7 +199,8 @@ private:
     Loader& loader_;
     std::vector<Param>& params_;
     NameTable names_{"param"};
-    std::optional<std::unordered_set<std::string_view>> words_;  // of all values in the files
+    std::vector<std::pair<ExprPtr*, ExprPtr>> overridden_cells_;  // each with what it was before
+    std::optional<std::unordered_set<std::string_view>> words_;   // of all values in the files
 };
 
 }  // namespace
@@ -173,6 +210,7 @@ void read_params(Loader& loader, const std::vector<Override>& overrides) {
     reader.read_files();
     if (loader.test != nullptr) reader.read_test(*loader.test);
     for (const Override& change : overrides) reader.apply(change);
+    reader.qualify_rows();
 }
 
 }  // namespace cbp::model
