@@ -25,18 +25,20 @@ void ProgressMeter::show(const study::Progress& progress) {
     if (progress.done == progress.recalled) {
         job_began_ = now;
         log_debug(
-            fmt::format("{}: {} runs, {} from the journal", progress.activity, progress.total, progress.recalled));
+            fmt::format("{}: {} runs, {} from the journal", progress.activity.name, progress.total, progress.recalled));
         return;
     }
     if (!line_.is_due()) return;
     const double seconds_a_run = std::chrono::duration<double>(now - job_began_).count() /
                                  static_cast<double>(progress.done - progress.recalled);
-    const std::string state =
-        fmt::format("{} of {} runs, {} left", progress.done, progress.total,
-                    time_text(seconds_a_run * static_cast<double>(progress.total - progress.done)));
-    if (!line_.on_terminal()) return line_.show(fmt::format("{}: {}", progress.activity, state));
+    const auto time_for = [&](std::uint64_t runs) { return time_text(seconds_a_run * static_cast<double>(runs)); };
+    const std::uint64_t left = progress.total - progress.done;
+    const std::uint64_t later = progress.activity.most_to_follow;
+    const std::string state = fmt::format("{} of {} runs, {}{} left", progress.done, progress.total, time_for(left),
+                                          later == 0 ? "" : " to " + time_for(left + later));
+    if (!line_.on_terminal()) return line_.show(fmt::format("{}: {}", progress.activity.name, state));
     const std::string filled(bar_width * progress.done / progress.total, '#');
-    line_.show(fmt::format("{} [{:<{}}] {}", progress.activity, filled, bar_width, state));
+    line_.show(fmt::format("{} [{:<{}}] {}", progress.activity.name, filled, bar_width, state));
 }
 
 }  // namespace cbp::app

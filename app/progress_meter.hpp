@@ -11,7 +11,6 @@ namespace cbp::app {
 class ProgressMeter {
 public:
     void show(const study::Progress& progress);
-    void clear() { line_.clear(); }
 
 private:
     using Clock = std::chrono::steady_clock;

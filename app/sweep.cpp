@@ -17,8 +17,7 @@ Status sweep(const SweepArguments& arguments) {
     return arguments.study.conduct([&](const study::Subject& subject, study::Resources resources) {
         const study::SweepPlan plan{study::parse_grid(subject, arguments.over), study::parse_seeds(arguments.seeds),
                                     arguments.study.out};
-        const study::SweepResult result = study::sweep(subject, plan, std::move(resources));
-        return arguments.study.tell(result);
+        return study::sweep(subject, plan, std::move(resources));
     });
 }
 

@@ -3,6 +3,7 @@
 #include "base/whole_file.hpp"
 #include "commands.hpp"
 #include "study/limits.hpp"
+#include "study/render.hpp"
 #include "study_options.hpp"
 
 namespace cbp::app {
@@ -21,12 +22,12 @@ Status tune(const TuneArguments& arguments) {
         // Opened first, so that a path that cannot be written does not cost a search.
         std::optional<WholeFile> out;
         if (!arguments.study.out.empty()) out.emplace(arguments.study.out);
-        const study::TuneResult result = study::tune(subject, plan, std::move(resources));
+        study::TuneResult result = study::tune(subject, plan, std::move(resources));
         if (out) {
-            out->write(study::tuned_scenario(subject, result, arguments.study.out));
+            out->write(study::render_scenario(subject, result, arguments.study.out));
             out->commit();
         }
-        return arguments.study.tell(result);
+        return result;
     });
 }
 

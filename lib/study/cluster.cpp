@@ -54,15 +54,20 @@ mpi::Message receive(mpi::Transport& transport) {
 }
 
 bool is_one_of_several() {
-    // Set by Open MPI's launcher, by MPICH's, and by srun.
-    return std::ranges::any_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"},
-                               [](const char* name) {
-                                   const char* ranks = std::getenv(name);
-                                   return ranks != nullptr && std::string_view(ranks) != "1";
-                               });
+    // Set by Open MPI's launcher, by MPICH's, and by srun, with which those may have started their own daemons.
+    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+        if (const char* ranks = std::getenv(name)) return std::string_view(ranks) != "1";
+    }
+    return false;
 }
 
 }  // namespace
+
+bool may_lack_mpi() {
+    const auto is_set = [](const char* name) { return std::getenv(name) != nullptr; };
+    return is_one_of_several() &&
+           std::ranges::none_of(std::array{"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "PMIX_RANK"}, is_set);
+}
 
 std::unique_ptr<mpi::Transport> join_cluster() {
     if (!is_one_of_several()) return nullptr;

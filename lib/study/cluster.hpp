@@ -9,6 +9,8 @@
 
 namespace cbp::study {
 
+// Whether `srun` started several processes, but told them no way to reach each other. Most MPIs then abort.
+bool may_lack_mpi();
 // Null unless `mpirun` or `srun` started this process as one of several. Throws BadRequest if MPI cannot be loaded.
 std::unique_ptr<mpi::Transport> join_cluster();
 

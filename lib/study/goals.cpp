@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/text.hpp"
-#include "study/grid.hpp"
+#include "study/settings.hpp"
 
 namespace cbp::study {
 namespace {
@@ -77,11 +77,6 @@ std::vector<Goal> goals_of(const Subject& subject) {
         goals.push_back(std::move(goal));
     }
     return goals;
-}
-
-std::string short_number(double number) {
-    if (!std::isfinite(number)) return std::isnan(number) ? "-" : "?";
-    return std::abs(number) >= 1000 ? number_text(std::round(number)) : fmt::format("{:.4g}", number + 0.0);
 }
 
 }  // namespace cbp::study

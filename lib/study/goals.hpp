@@ -24,7 +24,4 @@ struct Goal {
 // Throws BadScenario for one that cannot be judged or can never be met.
 std::vector<Goal> goals_of(const Subject& subject);
 
-// With four significant digits, or all those before the point.
-std::string short_number(double number);
-
 }  // namespace cbp::study

@@ -4,14 +4,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cmath>
 
 #include "study/limits.hpp"
+#include "study/settings.hpp"
 
 namespace cbp::study {
 namespace {
-
-constexpr double rounding_error = 1e-9;  // in steps
 
 std::string trimmed(std::string_view text) {
     const std::size_t first = text.find_first_not_of(' ');
@@ -132,19 +130,6 @@ std::vector<Settings> parse_grid(const Subject& subject, const std::vector<std::
         if (differences <= 1) subject.setup(subject.with_population(point, 0));
     }
     return points;
-}
-
-double tidy(double number) {
-    const std::string text = fmt::format("{:.14g}", number);
-    std::from_chars(text.data(), text.data() + text.size(), number);
-    return number;
-}
-
-double steps_within(double low, double high, double step) { return std::floor((high - low) / step + rounding_error); }
-
-double stepped(double low, double step, double steps) {
-    const double value = low + steps * step;
-    return steps == 0 ? low : std::abs(value) < step * rounding_error ? 0 : tidy(value);
 }
 
 }  // namespace cbp::study

@@ -12,10 +12,4 @@ std::string seeds_text(const std::vector<SeedRange>& seeds);
 // Every combination of the axes, each `NAME=a,b,c` or `NAME=low..high:step`. The last axis changes fastest.
 std::vector<Settings> parse_grid(const Subject& subject, const std::vector<std::string>& axes);
 
-// Rounds away the error of a little arithmetic, so that 0.1 + 0.2 is 0.3.
-double tidy(double number);
-// How many steps fit from `low` to `high`, and the value after some of them.
-double steps_within(double low, double high, double step);
-double stepped(double low, double step, double steps);
-
 }  // namespace cbp::study

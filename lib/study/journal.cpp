@@ -17,6 +17,10 @@ namespace {
 constexpr std::string_view magic = "cbp-journal ";
 constexpr std::uint64_t word_bytes = 8;
 
+std::string header_of(std::uint64_t fingerprint) {
+    return fmt::format("{}{} {:016x}\n", magic, Journal::version, fingerprint);
+}
+
 std::uint64_t word_at(std::string_view bytes, std::size_t offset) {
     return store::ByteReader(bytes.substr(offset)).word();
 }
@@ -27,7 +31,7 @@ Journal::Descriptor::~Descriptor() {
     if (number >= 0) close(number);
 }
 
-Journal::Journal(std::string path, std::uint64_t fingerprint)
+Journal::Journal(std::string path, std::span<const std::uint64_t> fingerprints)
     : path_(std::move(path)), file_(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0666)) {
     struct stat status{};
     if (file_.number < 0) throw FileError("open", path_, errno);
@@ -37,17 +41,19 @@ Journal::Journal(std::string path, std::uint64_t fingerprint)
     if (fstat(file_.number, &status) != 0) throw FileError("read", path_, errno);
     if (!S_ISREG(status.st_mode)) throw FileError(fmt::format("the journal {} must be a regular file", path_));
 
-    const std::string header = fmt::format("{}{} {:016x}\n", magic, version, fingerprint);
-    check_header(header);
+    study_ = identify(fingerprints);
+    const std::string header = header_of(fingerprints[study_]);
     const auto size = static_cast<std::uint64_t>(status.st_size);
     const std::uint64_t sound = size < header.size() ? 0 : index_entries(header.size(), size);
     if (ftruncate(file_.number, static_cast<off_t>(sound)) != 0) throw FileError("write", path_, errno);
     if (sound == 0) write(header);
 }
 
-void Journal::check_header(const std::string& header) const {
-    const std::string found = read({0, header.size()});
-    if (header.starts_with(found)) return;
+std::size_t Journal::identify(std::span<const std::uint64_t> fingerprints) const {
+    const std::string found = read({0, header_of(0).size()});
+    for (std::size_t study = 0; study < fingerprints.size(); ++study) {
+        if (header_of(fingerprints[study]).starts_with(found)) return study;
+    }
     const std::string problem =
         !found.starts_with(magic) ? "is not a journal"
         : !found.starts_with(fmt::format("{}{} ", magic, version))

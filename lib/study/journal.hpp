@@ -15,10 +15,13 @@ class Journal {
 public:
     static constexpr int version = 1;
 
-    // Starts the file or goes on with it. An entry that was cut short is dropped. A file that is not this study's
-    // journal, or that another process is using, is refused and left as it is.
-    Journal(std::string path, std::uint64_t fingerprint);
+    // Starts the file for the first of these studies, or goes on with it for any. An entry that was cut short is
+    // dropped. A file that is the journal of none of them, or that another process is using, is refused and left as it
+    // is.
+    Journal(std::string path, std::span<const std::uint64_t> fingerprints);
 
+    // The place of its fingerprint among those.
+    std::size_t study() const { return study_; }
     // Gives the blocks that it has of a job, in the order in which they were appended.
     void replay(std::uint64_t job, const std::function<void(const Block&)>& visit) const;
     void append(std::uint64_t job, const Block& block);
@@ -36,13 +39,14 @@ private:
         std::uint64_t size = 0;
     };
 
-    void check_header(const std::string& header) const;
+    std::size_t identify(std::span<const std::uint64_t> fingerprints) const;
     std::uint64_t index_entries(std::uint64_t offset, std::uint64_t end);
     std::string read(Extent extent) const;
     void write(std::string_view bytes);
 
     std::string path_;
     Descriptor file_;
+    std::size_t study_ = 0;
     std::map<std::uint64_t, std::vector<Extent>> blocks_;  // by job
 };
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "study/goals.hpp"
+#include "base/text.hpp"
 #include "study/render.hpp"
 #include "verify/quoting.hpp"
 
@@ -81,6 +81,13 @@ std::string goals_table(const PointResult& point) {
     return "\n" + table(rows);
 }
 
+// `a=1 b=2`
+std::string settings_text(const Settings& settings) {
+    std::string text;
+    for (const Setting& setting : settings) text += (text.empty() ? "" : " ") + setting.name + "=" + setting.text;
+    return text;
+}
+
 std::string runs_text(const PointResult& point) {
     std::string text = counted(point.runs, "run");
     if (point.failures != 0) text += fmt::format(", {} broke an expectation", point.failures);
@@ -104,16 +111,19 @@ std::string headline(const TuneResult& result) {
     switch (result.ending) {
     case TuneResult::Ending::met: return "the goals are met";
     case TuneResult::Ending::out_of_reach: return "the goals cannot be met in the params' ranges; this comes closest";
-    default: return "the search ended before the goals were shown to be met; this is its best, and --budget limits it";
+    default:
+        return result.has_budget_left
+                   ? "the search found nothing that meets the goals; this is its best, and another --seed may do better"
+                   : "the budget ended before the goals were shown to be met; this is the best so far, and a larger "
+                     "--budget goes on";
     }
 }
 
 }  // namespace
 
-std::string settings_text(const Settings& settings) {
-    std::string text;
-    for (const Setting& setting : settings) text += (text.empty() ? "" : " ") + setting.name + "=" + setting.text;
-    return text;
+std::string short_number(double number) {
+    if (!std::isfinite(number)) return std::isnan(number) ? "-" : "?";
+    return std::abs(number) >= 1000 ? number_text(std::round(number)) : fmt::format("{:.4g}", number + 0.0);
 }
 
 std::string render_incidents(const std::vector<Incident>& incidents, bool colour) {

@@ -109,6 +109,7 @@ struct TuneResult {
 
     std::string scenario;
     Ending ending = Ending::out_of_budget;
+    bool has_budget_left = false;         // so that more would change nothing
     std::uint64_t runs = 0;               // that steered the search
     std::uint64_t confirmation_runs = 0;  // made once the answer was fixed
     Settings defaults;
@@ -121,8 +122,5 @@ struct TuneResult {
     std::vector<Incident> incidents;    // of any candidate
     verify::Status status = verify::Status::no_verdict;
 };
-
-// Stopped on an error, failed, undecided or passed: the first that applies.
-verify::Status status_of(const std::vector<PointResult>& points);
 
 }  // namespace cbp::study

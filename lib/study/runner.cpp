@@ -23,10 +23,12 @@ bool fits(const Block& block, std::span<const Column> columns) {
 
 }  // namespace
 
-Runner::Runner(const Subject& subject, Resources resources, std::string_view purpose)
+Runner::Runner(const Subject& subject, Resources resources, const std::vector<std::string>& purposes)
     : subject_(subject), resources_(std::move(resources)) {
-    if (!resources_.journal.empty())
-        journal_ = std::make_unique<Journal>(resources_.journal, random::family(subject.fingerprint(), purpose));
+    std::vector<std::uint64_t> fingerprints;
+    fingerprints.reserve(purposes.size());
+    for (const std::string& purpose : purposes) fingerprints.push_back(random::family(subject.fingerprint(), purpose));
+    if (!resources_.journal.empty()) journal_ = std::make_unique<Journal>(resources_.journal, fingerprints);
     for (unsigned thread = 0; thread < resources_.tuning.threads; ++thread)
         players_.push_back(std::make_unique<Player>(subject, resources_));
     if (resources_.leader != nullptr) remote_players_ = resources_.leader->enlist(subject);
@@ -34,7 +36,9 @@ Runner::Runner(const Subject& subject, Resources resources, std::string_view pur
 
 Runner::~Runner() = default;
 
-void Runner::play(const Job& job, std::string_view activity, const std::function<void(const Record&)>& visit) {
+std::size_t Runner::purpose() const { return journal_ ? journal_->study() : 0; }
+
+void Runner::play(const Job& job, const Activity& activity, const std::function<void(const Record&)>& visit) {
     const std::size_t width = subject_.columns().size();
     Progress progress{activity, 0, 0, run_count(job)};
     std::size_t series = 0;

@@ -13,9 +13,15 @@ class Journal;
 class Leader;
 class Player;
 
+// A job's part in its study.
+struct Activity {
+    std::string name;
+    std::uint64_t most_to_follow = 0;  // the runs of later jobs
+};
+
 // How far the present job has come. It is told from any thread, but from one at a time.
 struct Progress {
-    std::string_view activity;
+    const Activity& activity;
     std::uint64_t recalled = 0;  // from the journal
     std::uint64_t done = 0;      // those included
     std::uint64_t total = 0;
@@ -34,12 +40,15 @@ struct Resources {
 
 class Runner {
 public:
-    // `purpose` tells this study from others of the same scenario, whose journals are refused.
-    Runner(const Subject& subject, Resources resources, std::string_view purpose);
+    // A purpose tells this study from others of the same scenario, whose journals are refused. A new study has the
+    // first, and one that goes on from a journal may have any.
+    Runner(const Subject& subject, Resources resources, const std::vector<std::string>& purposes);
     ~Runner();
 
+    std::size_t purpose() const;
+
     // Calls `visit` for every run in order, from any thread.
-    void play(const Job& job, std::string_view activity, const std::function<void(const Record&)>& visit);
+    void play(const Job& job, const Activity& activity, const std::function<void(const Record&)>& visit);
 
 private:
     const Subject& subject_;

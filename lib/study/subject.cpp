@@ -6,16 +6,13 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "base/text.hpp"
 #include "compile/evaluate.hpp"
-#include "syntax/encoding.hpp"
+#include "study/settings.hpp"
 #include "syntax/parse.hpp"
 #include "verify/case.hpp"
 
 namespace cbp::study {
 namespace {
-
-using syntax::Expr;
 
 constexpr std::size_t cached_programs = 256;
 
@@ -50,39 +47,7 @@ std::vector<Column> columns_of(const program::Program& program) {
     return columns;
 }
 
-std::optional<double> plain_number(const Expr& expr) {
-    if (expr.kind == Expr::Kind::number) return expr.number;
-    const bool is_negated = expr.kind == Expr::Kind::unary && expr.op == syntax::Operator::negate;
-    if (is_negated && expr.parts[0]->kind == Expr::Kind::number) return -expr.parts[0]->number;
-    return std::nullopt;
-}
-
-// Null after an error.
-syntax::ExprPtr parse(const std::string& text, Sources& sources) {
-    Diagnostics diagnostics;
-    const std::optional<std::uint32_t> file = syntax::add_source("", text, sources, diagnostics);
-    if (!file) return nullptr;
-    const syntax::ExprPtr expr = syntax::parse_expression(syntax::whole_source(sources, *file), diagnostics);
-    return diagnostics.has_errors() ? nullptr : expr;
-}
-
 }  // namespace
-
-Setting setting_of(const std::string& name, const Expr& value) {
-    const bool is_text = value.kind == Expr::Kind::text || value.kind == Expr::Kind::format;
-    if (!is_text) return {name, syntax::to_text(value), plain_number(value)};
-    const bool stands_bare = value.kind == Expr::Kind::text && value.name.text.find_first_of("{}") == std::string::npos;
-    return {name, stands_bare ? value.name.text : "{text: " + syntax::to_text(value) + "}"};
-}
-
-// Adding 0 turns -0 into the 0 that the text says.
-Setting setting_of(const std::string& name, double number) { return {name, number_text(number), number + 0.0}; }
-
-Setting number_setting(const std::string& name, const std::string& text) {
-    Sources sources;
-    const syntax::ExprPtr expr = parse(text, sources);
-    return {name, text, expr ? plain_number(*expr) : std::nullopt};
-}
 
 Subject::Subject(std::shared_ptr<const engine::ScenarioFile> file, const model::Test* test,
                  std::vector<model::Override> overrides, compile::Passes passes)
@@ -110,7 +75,7 @@ std::vector<std::optional<double>> Subject::evaluate(const std::vector<syntax::E
 
 std::optional<double> Subject::evaluate(const std::string& expression) const {
     Sources sources = base_->sources;
-    const syntax::ExprPtr expr = parse(expression, sources);
+    const syntax::ExprPtr expr = parse_value(expression, sources);
     return compile::evaluate(base_->model, sources, {expr}).front();
 }
 
@@ -172,7 +137,7 @@ Setup Subject::setup(const Settings& settings) const {
 std::string Subject::run_command(const Settings& settings, std::optional<std::uint64_t> seed) const {
     std::vector<std::string> words;
     for (const auto& [name, value] : overrides_with(settings)) words.push_back(fmt::format("{}={}", name, value));
-    return verify::run_command(file_->path(), test_ != nullptr ? test_->name.text : "", seed, words);
+    return verify::run_command(file_->path(), test_name(), seed, words);
 }
 
 std::string Subject::sweep_command(const Settings& settings, const std::string& seeds) const {

@@ -38,6 +38,7 @@ public:
     // With no settings, and of the expectations only `always` and `never`.
     const engine::Compiled& base() const { return *base_; }
     const std::string& title() const { return base_->model.name.empty() ? base_->path : base_->model.name; }
+    std::string test_name() const { return test_ != nullptr ? test_->name.text : ""; }
     const std::vector<Column>& columns() const { return columns_; }
     // A hash of all that decides what a run gives, apart from its settings and seed.
     std::uint64_t fingerprint() const;
@@ -59,7 +60,6 @@ public:
     std::shared_ptr<const engine::Compiled> compile_alone(const Settings& settings) const;
     // Those of `--set`, and then the settings.
     std::vector<model::Override> overrides_with(const Settings& settings) const;
-    std::string run_command(const Settings& settings, std::optional<std::uint64_t> seed) const;
     // The `cbp-sim run` command that gives the same run.
     std::string replay_command(const Settings& settings, std::uint64_t seed) const;
     // The `cbp-sim sweep` command that gives the same point.
@@ -68,6 +68,7 @@ public:
 private:
     engine::Loaded<engine::Compiled> compile(const Settings& settings, std::vector<std::string> varying) const;
     bool can_vary(const std::string& name) const;
+    std::string run_command(const Settings& settings, std::optional<std::uint64_t> seed) const;
 
     std::shared_ptr<const engine::ScenarioFile> file_;
     const model::Test* test_;
@@ -82,11 +83,5 @@ private:
     mutable std::map<std::string, bool> can_vary_;
     mutable std::map<std::string, std::shared_ptr<const engine::Compiled>> programs_;
 };
-
-// The setting that gives a param the value of an expression from the scenario.
-Setting setting_of(const std::string& name, const syntax::Expr& value);
-Setting setting_of(const std::string& name, double number);
-// The setting for text from the command line, given to a param that is a number.
-Setting number_setting(const std::string& name, const std::string& text);
 
 }  // namespace cbp::study

@@ -67,8 +67,8 @@ SweepResult sweep(const Subject& subject, const SweepPlan& plan, Resources resou
     Incidents incidents;
     std::optional<Tally> tally;
 
-    Runner runner(subject, std::move(resources), fmt::format("sweep {}", hash_of(job)));
-    runner.play(job, "sweep", [&](const Record& record) {
+    Runner runner(subject, std::move(resources), {fmt::format("sweep {}", hash_of(job))});
+    runner.play(job, {"sweep"}, [&](const Record& record) {
         const Settings& params = job[record.series].settings;
         if (!tally) tally.emplace(subject, goals, params);
         tally->add(record);

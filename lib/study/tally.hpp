@@ -50,4 +50,7 @@ private:
     std::vector<Incident> list_;
 };
 
+// Stopped on an error, failed, undecided or passed: the first that applies.
+verify::Status status_of(const std::vector<PointResult>& points);
+
 }  // namespace cbp::study

@@ -3,28 +3,19 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
-#include <filesystem>
 
 #include "study/grid.hpp"
-#include "study/render.hpp"
 #include "study/tally.hpp"
+#include "study/tuner/confirmation.hpp"
 #include "study/tuner/influence.hpp"
-#include "syntax/encoding.hpp"
-#include "verify/quoting.hpp"
 
 namespace cbp::study {
 namespace {
 
 // The tuner's seeds start this far apart, and well clear of the low ones that people check with.
 constexpr std::uint64_t seeds_apart = 1'000'000'000;
-constexpr std::uint64_t first_confirmation = 300;  // runs, which then grow by half at a time
-constexpr double least_patience = 20'000;          // runs, after which a confirmation gives its verdict as it stands
-constexpr std::size_t most_confirmations = 8;
 constexpr std::uint64_t probe_seeds = 300;
 constexpr std::uint64_t fewest_probe_seeds = 24;
-// A confirmation may stop at any of several looks, so it stops only on a 99% interval.
-constexpr double caution = 2.576 / z95;
 
 std::vector<Goal> tunable_goals(const Subject& subject) {
     std::vector<Goal> goals = goals_of(subject);
@@ -39,18 +30,14 @@ std::vector<Goal> tunable_goals(const Subject& subject) {
     return goals;
 }
 
-std::vector<GoalModel> models_of(const std::vector<Goal>& goals) {
-    std::vector<GoalModel> models;
-    models.reserve(goals.size());
-    for (const Goal& goal : goals) models.emplace_back(goal.blank.low, goal.blank.high, goal.direction);
-    return models;
-}
-
-// The budget is no part of it, so a search that ran out can go on from its journal with more.
-std::string purpose_of(const std::vector<Goal>& goals, const TunePlan& plan) {
-    std::string purpose = fmt::format("tune {}", plan.seed);
-    for (const Goal& goal : goals) purpose += fmt::format("\n{}: {}", goal.blank.subject(), goal.blank.target);
-    return purpose;
+// One for each method. The budget is no part of them, so a search that ran out can go on from its journal with more.
+std::vector<std::string> purposes_of(const std::vector<Goal>& goals, const TunePlan& plan) {
+    std::string aims;
+    for (const Goal& goal : goals) aims += fmt::format("\n{}: {}", goal.blank.subject(), goal.blank.target);
+    std::vector<std::string> purposes;
+    purposes.reserve(methods.size());
+    for (const Method& method : methods) purposes.push_back(fmt::format("{} {}{}", method.name, plan.seed, aims));
+    return purposes;
 }
 
 class Tuner {
@@ -60,18 +47,18 @@ public:
           budget_(plan.budget),
           goals_(tunable_goals(subject)),
           space_(space_of(subject)),
-          search_(space_, models_of(goals_), plan.seed),
-          runner_(subject, std::move(resources), purpose_of(goals_, plan)),
+          runner_(subject, std::move(resources), purposes_of(goals_, plan)),
+          search_(methods[runner_.purpose()], space_, goals_, plan.seed),
           next_seed_(plan.seed * seeds_apart + 1) {}
 
     TuneResult run() {
         for (std::size_t attempt = 1;; ++attempt) {
             while (search_.state() == Search::State::searching && search_a_round()) continue;
-            const bool is_last = attempt == most_confirmations || search_.state() != Search::State::confident;
+            const bool is_last = attempt == search_.method().attempts || search_.state() != Search::State::confident;
             const Observation seen = confirm(is_last);
             if (status_of({result_.answer}) == verify::Status::passed || is_last || left() <= budget_ / 6) break;
             // These runs now steer the search, so they are fresh no longer.
-            learn({seen}, result_.answer.runs);
+            learn({seen});
         }
         find_influences();
         conclude();
@@ -87,14 +74,14 @@ private:
         for (const Tally& tally : tallies) job.push_back({tally.params(), {next_seed_, seeds}});
         next_seed_ += seeds;
         spent_ += run_count(job);
-        runner_.play(job, activity, [&](const Record& record) {
+        runner_.play(job, {activity, left()}, [&](const Record& record) {
             tallies[record.series].add(record);
             incidents_.add(record, job[record.series].settings);
         });
     }
 
     Observation observation_of(const Position& position, const Tally& tally) const {
-        Observation observation{position, {}, tally.troubled_runs() != 0};
+        Observation observation{position, tally.runs(), {}, tally.troubled_runs() != 0};
         for (std::size_t goal = 0; goal < goals_.size(); ++goal)
             observation.goals.push_back(measure(goals_[goal], tally.values_of(goal), tally.runs()));
         return observation;
@@ -113,9 +100,9 @@ private:
         return observations;
     }
 
-    void learn(const std::vector<Observation>& observations, std::uint64_t runs) {
+    void learn(const std::vector<Observation>& observations) {
         search_.tell(observations);
-        result_.runs += runs;
+        result_.runs = search_.runs();
         const Position& best = search_.best();
         result_.rounds.push_back(
             {result_.runs, observations.size(), space_.settings(best), search_.estimates(best), search_.chance(best)});
@@ -128,39 +115,19 @@ private:
         trial.seeds = std::min(trial.seeds, room / trial.candidates.size());
         if (trial.seeds == 0) return false;
         const std::string activity = fmt::format("round {}, {} runs so far", result_.rounds.size() + 1, spent_);
-        learn(observe(trial, activity), trial.seeds * trial.candidates.size());
+        learn(observe(trial, activity));
         return true;
-    }
-
-    // Whether more runs are worth making: some goal is not surely met, and none has failed. An answer that looks like
-    // a miss, or too near an end of its target, is dropped early if the search can still find a better one.
-    bool is_open(const PointResult& point, bool is_last) const {
-        const auto runs = static_cast<double>(point.runs);
-        const double patience = std::max(least_patience, 10 * static_cast<double>(result_.runs));
-        bool open = false;
-        for (std::size_t at = 0; at < goals_.size(); ++at) {
-            const GoalResult& goal = point.goals[at];
-            const auto [value, low, high] = goal.estimate;
-            if (goal.verdict == Verdict::fail) return false;
-            if (value - (value - low) * caution >= goal.low && value + (high - value) * caution <= goal.high) continue;
-            const double reach = (high - low) / 2;
-            const double margin = std::min(value - goal.low, goal.high - value);
-            const bool misses = margin < -reach / 3 && reach < 1.5 * search_.tolerance(at);
-            const bool is_too_near =
-                margin < caution * reach * std::sqrt(runs / patience) && reach < search_.tolerance(at) / 2;
-            if (!is_last && (misses || is_too_near)) return false;
-            open = runs < patience;
-        }
-        return open;
     }
 
     Observation confirm(bool is_last) {
         const std::uint64_t first_seed = next_seed_;
         Tally tally(subject_, goals_, space_.settings(search_.best()));
-        do {
-            play({&tally, 1}, std::min(std::max(first_confirmation, tally.runs() / 2), left()), "confirming");
+        const Confirmation confirmation{search_, left(), is_last};
+        result_.answer = tally.result();
+        while (const std::uint64_t runs = confirmation.runs_to_add(result_.answer)) {
+            play({&tally, 1}, runs, "confirming");
             result_.answer = tally.result();
-        } while (left() != 0 && tally.troubled_runs() == 0 && is_open(result_.answer, is_last));
+        }
         result_.seeds = seeds_text({{first_seed, tally.runs()}});
         return observation_of(search_.best(), tally);
     }
@@ -184,6 +151,7 @@ private:
         if (result_.ending == out_of_budget && result_.answer.errors + result_.answer.failures == 0)
             result_.status = verify::Status::no_verdict;
 
+        result_.has_budget_left = left() > budget_ / 3 + 1 && search_.state() != Search::State::searching;
         result_.scenario = subject_.title();
         result_.confirmation_runs = spent_ - result_.runs;
         result_.replay = subject_.sweep_command(result_.answer.params, result_.seeds);
@@ -200,8 +168,8 @@ private:
     std::uint64_t budget_;
     std::vector<Goal> goals_;
     Space space_;
-    Search search_;
     Runner runner_;
+    Search search_;
     std::uint64_t next_seed_;
     std::uint64_t spent_ = 0;
     Incidents incidents_;
@@ -212,25 +180,6 @@ private:
 
 TuneResult tune(const Subject& subject, const TunePlan& plan, Resources resources) {
     return Tuner(subject, plan, std::move(resources)).run();
-}
-
-std::string tuned_scenario(const Subject& subject, const TuneResult& result, const std::string& path) {
-    namespace fs = std::filesystem;
-    const fs::path included = fs::proximate(subject.base().path, fs::absolute(path).parent_path());
-    std::string text = fmt::format("# Written by `cbp-sim tune`. On the seeds {}:\n", result.seeds);
-    for (const GoalResult& goal : result.answer.goals) {
-        text += fmt::format("#   {} is {} ({}): {}\n", syntax::one_line(goal.subject()),
-                            short_number(goal.estimate.value), goal.target, name_of(goal.verdict));
-    }
-    text += fmt::format("include: {}\nparams:\n", verify::json_text(included.string()));
-    // Of two values for one name the last counts, and YAML takes a key only once.
-    std::map<std::string, std::string> values;
-    for (const auto& [name, value] : subject.overrides_with(result.answer.params)) values[name] = value;
-    for (const auto& [name, value] : values) {
-        const bool stands_bare = value.starts_with("{text:") || number_setting(name, value).number;
-        text += fmt::format("  {}: {}\n", name, stands_bare ? value : verify::json_text(value));
-    }
-    return text;
 }
 
 }  // namespace cbp::study

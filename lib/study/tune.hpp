@@ -13,7 +13,4 @@ struct TunePlan {
 
 TuneResult tune(const Subject& subject, const TunePlan& plan, Resources resources);
 
-// A scenario, to be saved at `path`, that includes the subject and sets the answer.
-std::string tuned_scenario(const Subject& subject, const TuneResult& result, const std::string& path);
-
 }  // namespace cbp::study

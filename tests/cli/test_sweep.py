@@ -99,6 +99,33 @@ class Results(SweepTest):
         self.cbp("sweep", "goal.yaml", "--seeds=1..20", status=4)
         self.cbp("sweep", "goal.yaml", "--seeds=1..100", "--set=sides=20", status=1)
 
+    def test_a_row_needs_no_table_unless_its_name_is_taken(self):
+        self.write("rows.yaml", """
+            duration: 1 tick
+            tables:
+              Item: {fuse: {price: 25}, potion: {price: 10}, rope: {price: 3}}
+              Shop: {inn: {sells: Item.fuse}}
+            params: {item: {default: Item.fuse, choices: [fuse, potion]}, rope: Item.fuse}
+            metrics: {price: item.price, stock: Shop.inn.sells.price}
+        """)
+        points = self.cbp_json("sweep", "rows.yaml", "--seeds=1", "--over=item=potion,Item.rope,rope",
+                               "--set=Shop.inn.sells=potion")["points"]
+        self.assertEqual([[metric["mean"] for metric in point["metrics"].values()] for point in points],
+                         [[10, 10], [3, 10], [25, 10]])
+
+    def test_no_two_outputs_share_a_file(self):
+        for one, other in (("--out", "--journal"), ("--out", "--report"), ("--journal", "--report")):
+            refusal = self.cbp("sweep", "dice.yaml", f"{one}=log", f"{other}=./log", status=2)
+            self.assertIn(f"{one} and {other} name the same file", refusal.stderr)
+
+    def test_a_report_that_cannot_be_written_costs_no_run(self):
+        self.assertEqual(self.cbp("sweep", "dice.yaml", "--report=no/such.html", status=2).stdout, "")
+
+    def test_one_rank_works_alone_whatever_started_its_launcher(self):
+        for env in ({"SLURM_NTASKS": "4"}, {"SLURM_STEP_NUM_TASKS": "1"},
+                    {"SLURM_STEP_NUM_TASKS": "4", "OMPI_COMM_WORLD_SIZE": "1"}):
+            self.assertEqual(self.cbp("sweep", "dice.yaml", "--seeds=1..5", env=env).stderr, "")
+
     def test_bad_requests_say_what_is_wrong(self):
         self.write("notes.txt", "A file that is no journal.")
         for option, message in [

@@ -1,4 +1,5 @@
 """`tune`, on a scenario whose true statistics are known: a score of `level`, plus noise from -1 to 1."""
+import math
 import shlex
 import textwrap
 
@@ -61,6 +62,33 @@ class Tune(CliTest):
         self.assertEqual((result["params"]["extra"], int(result["params"]["wide"])), (True, 37))
         self.cbp("sweep", "tuned.yaml", "--seeds=1..2")
 
+    def test_gets_off_a_step_that_jumps_the_target(self):
+        # A delay counts in whole ticks, and gives a rate of 0.4 or 0.6, but none between. Only `aim` can mend that.
+        self.write("steps.yaml", """
+            duration: 1 tick
+            params:
+              delay: {default: 1, min: 0.2, max: 3}
+              aim: {default: 0, min: -0.15, max: 0.15}
+            entities: {shot: {vars: {luck: "random(0, 1)"}}}
+            metrics: {hit: shot.luck < 0.5 + (ceil(delay * 5) - 7.5) / 5 + aim}
+            goals: {mean: hit, is: 0.5, within: 0.04}
+        """)
+        for seed in (1, 2, 3):
+            params = self.cbp_json("tune", "steps.yaml", f"--seed={seed}")["params"]
+            self.assertAlmostEqual((math.ceil(params["delay"] * 5) - 7.5) / 5 + params["aim"], 0, delta=0.04)
+
+    def test_reads_no_hit_in_a_few_runs_as_a_rate_that_may_be_tiny(self):
+        self.write("rare.yaml", """
+            duration: 1 tick
+            params: {armour: {default: 1, min: 0, max: 3}}
+            entities: {shot: {vars: {luck: "random(0, 1)"}}}
+            metrics: {lost: shot.luck < exp(-2 * armour), weight: armour}
+            goals: [{mean: lost, max: 0.01}, {mean: weight, max: 2.7}]
+        """)
+        for seed in (2, 4):
+            armour = self.cbp_json("tune", "rare.yaml", f"--seed={seed}")["params"]["armour"]
+            self.assertTrue(math.log(100) / 2 < armour <= 2.7, armour)
+
     def test_keeps_defaults_that_meet_the_goals(self):
         result = self.tune("{mean: score, is: 1.6, within: 0.4}")
         self.assertEqual(result["params"], {"gain": 1, "steps": 2, "style": "plain", "unused": 3})
@@ -80,6 +108,15 @@ class Tune(CliTest):
             result = self.tune(goals, f"--budget={budget}", "--journal=log", status=4)
             self.assertLessEqual(result["runs"] + result["confirmation_runs"], budget)
         self.assertEqual(self.tune(goals, "--journal=log", "--threads=3"), self.tune(goals, "--threads=1"))
+
+    def test_spends_little_on_a_goal_that_no_run_counts_for(self):
+        self.write("void.yaml", """
+            duration: 1 tick
+            params: {size: {default: 1, choices: [1, 2]}}
+            metrics: {bulk: size, huge: size > 5}
+            goals: {mean: bulk, where: huge, is: 3}
+        """)
+        self.assertLess(self.cbp_json("tune", "void.yaml", status=4)["confirmation_runs"], 5000)
 
     def test_says_what_it_lacks(self):
         for goals, options, message in [

@@ -56,7 +56,7 @@ void expect_same_as_alone(const std::string& path, const std::optional<std::stri
     resources.most_worlds = 4;
     std::uint64_t visited = 0;
     std::map<std::string, std::shared_ptr<const engine::Compiled>> programs;
-    Runner(subject, resources, "").play(job, "", [&](const Record& record) {
+    Runner(subject, resources, {""}).play(job, {}, [&](const Record& record) {
         const Settings settings = subject.with_population(job[record.series].settings, record.seed);
         auto& compiled = programs[subject.replay_command(settings, 0)];
         if (!compiled) compiled = file.value->compile(variant, subject.overrides_with(settings)).value;

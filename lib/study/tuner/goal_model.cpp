@@ -9,8 +9,9 @@ namespace {
 constexpr double open_margin = 0.03;     // the tolerance of a target with an open end, as a part of its bound
 constexpr double rate_margin = 0.02;     // and that of a rate
 constexpr double rarest = 1e-4;          // the least rate that has log-odds
-constexpr double room = 0.15;            // of the tolerance, kept free at each end: confirming a near miss takes long
+constexpr double fineness = 0.15;        // of the tolerance: less than this is not worth knowing
 constexpr double borrowed_runs = 4;      // the weight of all candidates' spread in that of each
+constexpr double borrowed_hits = 2;      // the weight of the expected rate in that of each
 constexpr double enough_for_ranks = 40;  // runs, for a quantile's own interval to give its error
 
 double log_odds(double rate) {
@@ -79,6 +80,24 @@ double GoalModel::unwarp(double warped) const {
     return is_rate_ ? 1 - 1 / (1 + grown) : centre_ + reach_ * (grown - 1 / grown) / 2;
 }
 
+Reading GoalModel::rate_reading(const Entry& entry) const {
+    const auto& [features, round, one] = entry;
+    if (!method_.pools_rates || !has_fitted_rate_) {
+        // Half a run of each kind keeps the odds finite.
+        const double hits = one.value * one.counted + 0.5;
+        const double misses = one.counted + 1 - hits;
+        return {features, maths::log(hits / misses), std::sqrt(1 / hits + 1 / misses), round};
+    }
+    // Those halves would add up: no hit in 12 runs reads as 4%, however often it is seen. So the odds are taken along
+    // their tangent at a rate between the one that was seen and the one that the last fit expects.
+    const double least = std::min(0.5 / (one.counted + 1), std::max(rarest, std::min(centre_, 1 - centre_) / 2));
+    const double expected = std::clamp(estimate(predict(features)).value, least, 1 - least);
+    const double weight = borrowed_hits / std::min(expected, 1 - expected);
+    const double rate = (one.value * one.counted + expected * weight) / (one.counted + weight);
+    const double slope = 1 / (rate * (1 - rate));
+    return {features, log_odds(rate) + (one.value - rate) * slope, std::sqrt(slope / one.counted), round};
+}
+
 std::vector<Reading> GoalModel::warped_readings() {
     const auto warped_variance = [&](const Measurement& one) {
         return square(one.spread) / (square(reach_) + square(one.value - centre_));
@@ -95,12 +114,10 @@ std::vector<Reading> GoalModel::warped_readings() {
     variance_of_a_run_ = (is_rate_ ? 1 / (rate * (1 - rate)) : pooled) * runs / counted;
 
     std::vector<Reading> readings;
-    for (const auto& [features, round, one] : entries_) {
+    for (const Entry& entry : entries_) {
+        const auto& [features, round, one] = entry;
         if (is_rate_) {
-            // Half a run of each kind keeps the odds finite.
-            const double hits = one.value * one.counted + 0.5;
-            const double misses = one.counted + 1 - hits;
-            readings.push_back({features, maths::log(hits / misses), std::sqrt(1 / hits + 1 / misses), round});
+            readings.push_back(rate_reading(entry));
         } else {
             const double variance =
                 (warped_variance(one) * (one.counted - 1) + pooled * borrowed_runs) / (one.counted - 1 + borrowed_runs);
@@ -125,12 +142,15 @@ void GoalModel::fit() {
         reading.value = (reading.value - origin_) / unit_;
         reading.error /= unit_;
     }
-    regression_.fit(std::move(readings));
-
     slack_ = slack / unit_;
+    regression_.fit(std::move(readings), method_.expected_step * slack_);
+    has_fitted_rate_ = is_rate_;
+
     variance_of_a_run_ /= square(unit_);
+    const double to_confirm = z_confirming * std::sqrt(variance_of_a_run_ / method_.patience);
+    room_ = std::clamp(to_confirm / slack_, method_.least_room, method_.most_room);
     // A target of one value is met by whatever is as good as exact.
-    const double kept_free = low_ == high_ ? -slack_ : room * slack_;
+    const double kept_free = low_ == high_ ? -slack_ : room_ * slack_;
     aim_low_ = is_rate_ && low_ <= 0 ? -infinity : scaled(low_) + kept_free;
     aim_high_ = is_rate_ && high_ >= 1 ? infinity : scaled(high_) - kept_free;
 }
@@ -146,29 +166,34 @@ Estimate GoalModel::estimate(Belief belief) const {
 double GoalModel::log_chance(Belief belief) const {
     if (!has_bounds()) return 0;
     if (entries_.empty()) return maths::log(rarest);
-    const double steepness = logistic_steepness / std::sqrt(square(belief.deviation) + square(room * slack_));
+    const double steepness = logistic_steepness / std::sqrt(square(belief.deviation) + square(fineness * slack_));
     // The difference of two logistic curves, as a product that keeps its digits in the tails.
     const double between = std::max(1 - maths::exp((aim_low_ - aim_high_) * steepness), square(rarest));
-    return maths::log(between) - softplus((aim_low_ - belief.mean) * steepness) -
+    // Between two steps the mean passes through values that the goal never takes.
+    const double illusion = std::max(1.0, 2 * belief.untried_steps / square(slack_));
+    return maths::log(between / illusion) - softplus((aim_low_ - belief.mean) * steepness) -
            softplus((belief.mean - aim_high_) * steepness);
 }
 
 double GoalModel::miss(Belief belief) const {
-    return std::max(0.0, std::max(aim_low_ - belief.mean, belief.mean - aim_high_) - room * slack_);
+    return std::max(0.0, std::max(aim_low_ - belief.mean, belief.mean - aim_high_) - room_ * slack_);
 }
 
 bool GoalModel::is_sharp(Belief belief) const {
-    return !has_bounds() || (!entries_.empty() && belief.deviation < room * slack_);
+    return !has_bounds() || (!entries_.empty() && belief.deviation < fineness * slack_);
 }
+
+double GoalModel::worth(Belief belief) const { return variance_of_a_run_ / square(belief.deviation); }
 
 double GoalModel::runs_to_sharpen(Belief belief) const {
     const double known = 1 / square(belief.deviation);
+    if (method_.paces_rounds && belief.deviation < fineness * slack_) return 0;
     if (!has_bounds()) return variance_of_a_run_ * known;
     // Far from the ends of the target, on either side, a rough idea is enough.
     const double to_an_end = std::min(std::abs(belief.mean - aim_low_), std::abs(belief.mean - aim_high_));
     if (belief.deviation < to_an_end / 2) return 0;
-    const double wanted = 1 / square((std::max(to_an_end, slack_ * (1 - room)) / 1.4));
-    return variance_of_a_run_ * std::clamp(wanted - known, known / 3, known);
+    const double wanted = 1 / square((std::max(to_an_end, slack_ * (1 - room_)) / method_.sharpness));
+    return variance_of_a_run_ * std::clamp(wanted - known, known / method_.finest_round, known);
 }
 
 }  // namespace cbp::study

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "study/goals.hpp"
+#include "study/tuner/method.hpp"
 #include "study/tuner/regression.hpp"
 
 namespace cbp::study {
@@ -23,7 +24,8 @@ Measurement measure(const Goal& goal, const Distribution& values, std::uint64_t 
 class GoalModel {
 public:
     // The values from `low` to `high` meet it. `direction` is -1 to minimize, 1 to maximize.
-    GoalModel(double low, double high, int direction) : low_(low), high_(high), direction_(direction) {}
+    GoalModel(const Method& method, double low, double high, int direction)
+        : method_(method), low_(low), high_(high), direction_(direction) {}
 
     void add(std::vector<double> features, std::size_t round, const Measurement& measurement);
     void fit();
@@ -41,6 +43,8 @@ public:
     double miss(Belief belief) const;
     // Whether more runs would tell little more.
     bool is_sharp(Belief belief) const;
+    // The runs at one place that would tell as much.
+    double worth(Belief belief) const;
     // The runs to make next at such a place: as many as tell more than is known, and no more than it takes.
     double runs_to_sharpen(Belief belief) const;
 
@@ -54,16 +58,20 @@ private:
     void choose_scale();
     double warp(double value) const;
     double unwarp(double warped) const;
+    Reading rate_reading(const Entry& entry) const;
     std::vector<Reading> warped_readings();
     double scaled(double value) const { return (warp(value) - origin_) / unit_; }
 
+    Method method_;
     double low_, high_;
     int direction_;
     std::vector<Entry> entries_;
     Regression regression_;
 
     bool is_rate_ = true;
+    bool has_fitted_rate_ = false;
     double tolerance_ = 1;
+    double room_ = 0;    // the part of it that is kept free at each end of the target
     double centre_ = 0;  // of the linear part
     double reach_ = 1;
     double origin_ = 0;  // of the readings, on the warped scale
@@ -73,6 +81,9 @@ private:
     double slack_ = 1;  // the tolerance
     double variance_of_a_run_ = 0;
 };
+
+// A confirmation may stop at any of several looks, so it stops only on a 99% interval.
+constexpr double z_confirming = 2.576;
 
 // log(1 + e^x)
 double softplus(double x);

@@ -15,20 +15,23 @@ namespace {
 
 constexpr double level_variance = 1;  // of the function's mean
 constexpr double jitter = 1e-8;       // keeps exact readings of one place from making the covariance singular
-constexpr int fitting_steps = 12;
+constexpr int fitting_passes = 12;
 
-struct Prior {
+}  // namespace
+
+struct Regression::Prior {
     double mean;
     double deviation;
 };
 
 // Of a parameter's logarithm. With more features, each is expected to matter less.
-Prior prior_of(std::size_t parameter, std::size_t features) {
-    constexpr std::array<Prior, 4> fixed{{{-0.7, 1.2}, {-0.7, 1.2}, {-12, 3}, {-1, 1}}};
-    return parameter < fixed.size() ? fixed[parameter] : Prior{maths::log(8 / static_cast<double>(features)), 1.6};
+Regression::Prior Regression::prior_of(std::size_t parameter) const {
+    constexpr std::array<Prior, first_rate> fixed{{{-0.7, 1.2}, {-0.7, 1.2}, {-12, 3}, {-1, 1}}};
+    const auto features = static_cast<double>(first_step_ - first_rate);
+    if (parameter < first_rate) return fixed[parameter];
+    if (parameter < first_step_) return {maths::log(8 / features), 1.6};
+    return {maths::log(expected_step_ * expected_step_ / features), 3};
 }
-
-}  // namespace
 
 // The parts of the covariance of two places.
 struct Regression::Terms {
@@ -36,8 +39,9 @@ struct Regression::Terms {
     double plane = 0;
     double roughness = 0;
     double closeness = 0;
+    double steps = 0;
 
-    double sum() const { return level_variance + bend + plane + roughness; }
+    double sum() const { return level_variance + bend + plane + roughness + steps; }
 };
 
 // The bend is a rational quadratic, which mixes many scales and needs no transcendental function.
@@ -48,9 +52,12 @@ Regression::Terms Regression::terms(std::span<const double> a, std::span<const d
         squared_distance += parameters_[first_rate + at] * (a[at] - b[at]) * (a[at] - b[at]);
         product += parameters_[first_rate + at] * a[at] * b[at];
     }
+    double steps = 0;
+    for (std::size_t at = 0; first_step_ + at < parameters_.size(); ++at)
+        steps += a[at] == b[at] ? parameters_[first_step_ + at] : 0;
     const double closeness = 1 / (1 + squared_distance / 2);
     return {parameters_[bend] * closeness, parameters_[plane] * product,
-            squared_distance == 0 ? parameters_[roughness] : 0, closeness};
+            squared_distance == 0 ? parameters_[roughness] : 0, closeness, steps};
 }
 
 double Regression::shared_error(std::size_t a, std::size_t b) const {
@@ -84,10 +91,10 @@ void Regression::solve() {
 
 // Of the logarithm of the posterior, by logs_.
 std::vector<double> Regression::gradient() const {
-    const std::size_t features = logs_.size() - first_rate;
+    const std::size_t features = first_step_ - first_rate;
     std::vector<double> gradient;
     for (std::size_t at = 0; at < logs_.size(); ++at) {
-        const Prior prior = prior_of(at, features);
+        const Prior prior = prior_of(at);
         gradient.push_back((prior.mean - logs_[at]) / (prior.deviation * prior.deviation));
     }
     for (std::size_t a = 0; a < readings_.size(); ++a) {
@@ -105,21 +112,26 @@ std::vector<double> Regression::gradient() const {
                                        parts.bend * parts.closeness * (x[at] - y[at]) * (x[at] - y[at]) / 2;
                 gradient[first_rate + at] += weight * by_rate * parameters_[first_rate + at];
             }
+            for (std::size_t at = 0; first_step_ + at < logs_.size(); ++at) {
+                if (x[at] == y[at]) gradient[first_step_ + at] += weight * parameters_[first_step_ + at];
+            }
         }
     }
     return gradient;
 }
 
 // Resilient propagation: each parameter has its own stride, which grows while its gradient keeps its sign.
-void Regression::fit(std::vector<Reading> readings) {
+void Regression::fit(std::vector<Reading> readings, double step) {
     readings_ = std::move(readings);
     if (readings_.empty()) return;
     const std::size_t features = readings_.front().features.size();
-    while (logs_.size() < first_rate + features) logs_.push_back(prior_of(logs_.size(), features).mean);
+    first_step_ = first_rate + features;
+    expected_step_ = step;
+    while (logs_.size() < first_step_ + (step > 0 ? features : 0)) logs_.push_back(prior_of(logs_.size()).mean);
     std::vector<double> strides(logs_.size(), 0.2);
     std::vector<double> before(logs_.size());
     solve();
-    for (int step = 0; step < fitting_steps; ++step) {
+    for (int pass = 0; pass < fitting_passes; ++pass) {
         const std::vector<double> slopes = gradient();
         for (std::size_t at = 0; at < logs_.size(); ++at) {
             strides[at] *= slopes[at] * before[at] < 0 ? 0.5 : 1.2;
@@ -144,7 +156,12 @@ Belief Regression::predict(std::span<const double> features) const {
         for (std::size_t b = 0; b < a; ++b) earlier += row[b] * covariances[b];
         variance -= covariances[a] * (2 * earlier + row[a] * covariances[a]);
     }
-    return {mean, std::sqrt(std::max(variance, jitter))};
+    double untried_steps = 0;
+    for (std::size_t at = 0; first_step_ + at < parameters_.size(); ++at) {
+        const auto has_it = [&](const Reading& reading) { return reading.features[at] == features[at]; };
+        if (std::ranges::none_of(readings_, has_it)) untried_steps += parameters_[first_step_ + at];
+    }
+    return {mean, std::sqrt(std::max(variance, jitter)), untried_steps};
 }
 
 }  // namespace cbp::study

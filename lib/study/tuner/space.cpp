@@ -7,14 +7,15 @@
 #include <numeric>
 
 #include "base/random.hpp"
-#include "study/grid.hpp"
 #include "study/limits.hpp"
+#include "study/settings.hpp"
 
 namespace cbp::study {
 namespace {
 
 constexpr double logarithmic_ratio = 30;    // of a range's ends, from which it is searched by ratios
 constexpr double finest_part = 1.0 / 2000;  // of a range: answers have no more digits than tell these apart
+constexpr double all_but = 0.01;            // of a range
 constexpr double choice_feature = 0.35;     // two choices are then half a range apart
 
 double power_of_ten_below(double number) { return maths::pow(10, std::floor(maths::log(number) / maths::log(10))); }
@@ -124,10 +125,10 @@ std::vector<double> Space::features(const Position& position) const {
     return features;
 }
 
-double Space::squared_distance_from_home(const Position& position) const {
+double Space::squared_distance(const Position& one, const Position& other) const {
     double sum = 0;
     for (std::size_t at = 0; at < size(); ++at) {
-        const double away = position[at] - home_[at];
+        const double away = one[at] - other[at];
         if (away != 0) sum += knobs_[at].is_ordered() ? away * away : 2 * choice_feature * choice_feature;
     }
     return sum;
@@ -144,6 +145,14 @@ std::vector<Position> Space::spread(std::size_t count, Dice& dice) const {
         }
     }
     return positions;
+}
+
+Position Space::rounded_to_ends(Position position) const {
+    for (std::size_t at = 0; at < size(); ++at) {
+        const double end = std::round(position[at]);
+        if (std::abs(position[at] - end) < all_but && position[at] != home_[at]) position[at] = end;
+    }
+    return position;
 }
 
 Position Space::near(Position position, double radius, Dice& dice) const {

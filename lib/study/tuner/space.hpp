@@ -55,10 +55,12 @@ public:
     Settings settings(const Position& position) const;
     // Numbers in which distance means something: a choice without order has one for each of its values.
     std::vector<double> features(const Position& position) const;
-    double squared_distance_from_home(const Position& position) const;
+    double squared_distance(const Position& one, const Position& other) const;
 
     // A Latin hypercube: each knob's range is covered evenly.
     std::vector<Position> spread(std::size_t count, Dice& dice) const;
+    // With each knob that is all but at an end of its range at that end.
+    Position rounded_to_ends(Position position) const;
     Position near(Position position, double radius, Dice& dice) const;
 
 private:

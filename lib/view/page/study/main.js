@@ -17,7 +17,7 @@ const statuses = {
 const endings = {
   met: "the goals are met",
   outOfReach: "the goals are out of reach",
-  outOfBudget: "the budget ended first",
+  outOfBudget: "the search ended without an answer",
 };
 
 /** @type {Study} */

@@ -1,0 +1,3 @@
+# The same, with something to maximize.
+include: archery.yaml
+goals: {maximize: flight}
