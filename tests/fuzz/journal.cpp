@@ -8,6 +8,7 @@
 #include "fuzz/support/inputs.hpp"
 #include "fuzz/support/target.hpp"
 #include "study/render.hpp"
+#include "study/settings.hpp"
 #include "study/sweep.hpp"
 
 namespace cbp::fuzz {
