@@ -7,6 +7,8 @@ add_subdirectory(fuzz EXCLUDE_FROM_ALL)
 
 # The examples link the shared library, as another project would.
 add_subdirectory(${PROJECT_SOURCE_DIR}/docs/examples examples)
+# A user's -Wextra must find nothing in the public headers.
+target_compile_options(game_loop PRIVATE -Wmissing-field-initializers)
 add_test(NAME example_game_loop COMMAND game_loop ${PROJECT_SOURCE_DIR}/docs/examples/harbour.yaml)
 set_tests_properties(example_game_loop PROPERTIES
     PASS_REGULAR_EXPRESSION "ferry toots.*35 ferry state voyage crossing -> moored.*at 14.5 with 21 fuel")

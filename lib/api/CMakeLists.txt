@@ -1,6 +1,8 @@
 cbp_library(api PRIVATE cbp_engine cbp_yarn)
 target_include_directories(cbp_api PUBLIC include)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS CBP_VERSION="${PROJECT_VERSION}")
+# Every event passes through it; see Session::take.
+set_source_files_properties(session.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-slp-vectorize)
 
 # What other projects link: the same objects, showing only the C++ API and the C ABI.
 include(GNUInstallDirs)

@@ -47,7 +47,10 @@ void Session::take(const trace::Event& event) {
     events.take(event);
     if (explainer) explainer->take(event);
     if (plan) plan->take(event);
-    if (options.listener) options.listener({event.id, event.tick, event.line, public_place(event.rule), event.cause});
+    if (!options.listener) return;
+    // A word at a time, as they have just been written: a wider load would wait until they reach the cache.
+    const std::string_view text(event.line.data(), event.line.size());
+    options.listener({event.id, event.tick, text, public_place(event.rule), event.cause});
 }
 
 template <class Play>

@@ -8,7 +8,9 @@
 namespace cbp::verify {
 
 inline trace::Event trace_event(const EventView& event) {
-    return {event.tick, event.text, {event.rule.file, event.rule.begin, event.rule.end}, event.id, event.cause};
+    // A word at a time, for the reason that api::Session::take() gives.
+    const std::string_view text(event.text.data(), event.text.size());
+    return {event.tick, text, {event.rule.file, event.rule.begin, event.rule.end}, event.id, event.cause};
 }
 
 // Its events go to the sink, which must outlive the run, and are not retained.

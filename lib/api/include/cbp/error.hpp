@@ -19,15 +19,15 @@ struct Place {
 
 // Something wrong with a scenario, or with code from outside.
 struct Problem {
-    std::string message;
-    std::string hint;
-    std::string file;           // empty if it has no place
-    std::uint32_t line = 0;     // from 1
-    std::uint32_t column = 0;   // from 1, in characters
-    std::string text;           // all of that as the command line prints it, with an excerpt
-    std::uint64_t tick = 0;     // of one that came up in a run
-    std::string coloured_text;  // for a terminal
-    Place place;
+    std::string message{};
+    std::string hint{};
+    std::string file{};           // empty if it has no place
+    std::uint32_t line = 0;       // from 1
+    std::uint32_t column = 0;     // from 1, in characters
+    std::string text{};           // all of that as the command line prints it, with an excerpt
+    std::uint64_t tick = 0;       // of one that came up in a run
+    std::string coloured_text{};  // for a terminal
+    Place place{};
     bool warning = false;
 };
 

@@ -46,15 +46,15 @@ struct Component {
     // Gets the fields in order. What it changes is written back.
     using Code = std::function<void(const Call&, std::span<Value> fields)>;
     struct Command {
-        std::string name;
-        std::vector<Type> arguments;
-        Code run;
+        std::string name{};
+        std::vector<Type> arguments{};
+        Code run{};
     };
 
-    std::string name;
-    std::vector<NamedValue> fields;  // with their defaults
-    std::vector<Command> commands;
-    Code update;  // may be empty
+    std::string name{};
+    std::vector<NamedValue> fields{};  // with their defaults
+    std::vector<Command> commands{};
+    Code update{};  // may be empty
 };
 
 // Makes a Component of a struct, whose default member values are the fields' defaults.
@@ -114,9 +114,9 @@ private:
 // Loading checks each of these against what the scenario declares. A reaction or function that it does not declare is
 // left unused, so one host can serve many scenarios.
 struct Host {
-    std::vector<Reaction> reactions;
-    std::vector<Function> functions;
-    std::vector<Component> components;
+    std::vector<Reaction> reactions{};
+    std::vector<Function> functions{};
+    std::vector<Component> components{};
 
     // Takes the types from the lambda: `host.function("ground", [](cbp::Vec at) { return at[0] / 2; })`.
     template <class Lambda>

@@ -26,17 +26,17 @@ const Loaded& loaded_of(const Scenario& scenario);
 struct LoadOptions {
     static constexpr std::uint64_t most_ticks = 4'000'000'000;
 
-    std::optional<std::string> text;            // in place of the file's contents
-    std::string test;                           // one of its `tests`
-    std::map<std::string, std::string> params;  // as `--set` takes them
-    std::optional<std::uint64_t> ticks;         // in place of its duration
-    bool events = true;                         // without them, ticks are quicker
-    bool optimise = true;                       // never changes a result
+    std::optional<std::string> text{};            // in place of the file's contents
+    std::string test{};                           // one of its `tests`
+    std::map<std::string, std::string> params{};  // as `--set` takes them
+    std::optional<std::uint64_t> ticks{};         // in place of its duration
+    bool events = true;                           // without them, ticks are quicker
+    bool optimise = true;                         // never changes a result
     // If not empty, the path is relative to this folder, and no file outside it is read, even through a link.
-    std::string root;
+    std::string root{};
     // If set, every file comes from here and none from the disk. It gives nothing if there is no such file.
-    std::function<std::optional<std::string>(const std::string& path)> read_file;
-    Host host;
+    std::function<std::optional<std::string>(const std::string& path)> read_file{};
+    Host host{};
     // Compiles it on the promise that nothing reaches in, so that it loads and runs quicker, to the same trace and
     // hash. It takes no host code. Input, fields, kinds, expressions, commands() and components() throw a conflict.
     bool sealed = false;

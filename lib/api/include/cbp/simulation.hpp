@@ -23,25 +23,25 @@ Session& session_of(const Simulation& simulation);
 struct SimulationOptions {
     static constexpr unsigned largest_batch = 16384;
 
-    std::optional<std::uint64_t> seed;  // by default the scenario's
-    bool script = true;                 // plays the scenario's own `input` too
-    bool record = false;                // keeps the inputs, for replay_scenario()
-    unsigned threads = 1;               // never changes a result; a scenario with host functions uses one
+    std::optional<std::uint64_t> seed{};  // by default the scenario's
+    bool script = true;                   // plays the scenario's own `input` too
+    bool record = false;                  // keeps the inputs, for replay_scenario()
+    unsigned threads = 1;                 // never changes a result; a scenario with host functions uses one
     // The oldest events are dropped beyond this many, or beyond 256 bytes for each.
     std::size_t retained_events = 100'000;
     // Passing either of these stops the run with a fault.
     std::size_t most_entities = 5'000'000;
-    std::optional<std::chrono::milliseconds> longest_tick;  // also of one expression or statement, which only fails
+    std::optional<std::chrono::milliseconds> longest_tick{};  // also of one expression or statement, which only fails
 
     // Gets each event as it happens, and must not use the simulation. What it throws ends the run, and comes out of
     // the call that was playing.
-    std::function<void(const EventView&)> listener;
-    std::optional<Question> question;  // for explanation()
+    std::function<void(const EventView&)> listener{};
+    std::optional<Question> question{};  // for explanation()
     // If not, an ended run stays as its last tick left it, and can be saved, until finish().
     bool finishes = true;
     // These never change a result either.
     unsigned batch = 0;  // entities that run together; 0 leaves it to the engine
-    std::string simd;    // by default the fastest
+    std::string simd{};  // by default the fastest
 };
 
 // The names that SimulationOptions::simd takes on this CPU, the fastest first.
@@ -50,9 +50,9 @@ CBP_PUBLIC std::vector<std::string> simd_targets();
 CBP_PUBLIC unsigned available_threads();
 
 struct Until {
-    std::uint64_t ticks = 1;                          // at most
-    std::string condition;                            // read after each tick
-    std::optional<std::chrono::milliseconds> budget;  // no tick begins after it
+    std::uint64_t ticks = 1;                            // at most
+    std::string condition{};                            // read after each tick
+    std::optional<std::chrono::milliseconds> budget{};  // no tick begins after it
 };
 enum class Stop { ticks, condition, budget, over };
 
