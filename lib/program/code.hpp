@@ -110,6 +110,7 @@ struct Query {
     Id neighbourhood = no_id;   // the spatial index that serves it
     Id clearance = no_id;       // the first of four columns: where a lane last found nothing, and how far it looked
     Id stable_size = 0;         // the body's first instructions, which always keep the same candidates
+    Id followers = 0;           // later selectors of its block that look for the same kind `within` something
     Id summed_field = no_id;    // all that it does is add up this field of the candidates
 };
 

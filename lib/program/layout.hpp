@@ -83,6 +83,7 @@ struct Shape {
     std::vector<Slot> slots;
     // Each holds narrow() of its column, so that a test of every row reads a quarter of the memory.
     std::vector<Copy> narrow_copies;
+    Id played = no_id;  // with several worlds, a narrow copy of the played ticks of each row's world
     // Shadows of columns that are seldom written. Only the rows that `touched` marks need copying again.
     std::vector<Copy> kept_shadows;
     Id touched = no_id;        // small

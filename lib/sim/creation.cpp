@@ -100,6 +100,8 @@ private:
             identity.name = {birth.maker, maker.numbered ? ++index : 0};
             identity.set(store::Life::unborn);
             table.words(table.shape().random)[row] = random::stream(family, index, birth.made_before);
+            if (table.shape().played != no_id)
+                table.smalls(table.shape().played)[row] = program::narrow(context_.played(birth.world));
             table.set_playing(row, playing);
             rows.push_back(row);
             world.roster.push_back(table.handle(row));

@@ -62,8 +62,14 @@ void Simulation::count_tick(Id column, const vm::MaskWord* worlds) {
     store::Table& table = context_.world_table();
     const program::WorldColumns& columns = context_.program.world;
     const vm::Kernels& kernels = context_.workers.kernels();
-    if (column == columns.played && columns.narrow_played != no_id)
+    if (column == columns.played && columns.narrow_played != no_id) {
         kernels.count_up(table.smalls(columns.narrow_played), worlds, table.size());
+        for (store::Table& other :
+             std::span(context_.state.tables).first(table.size() == 1 ? 0 : context_.state.tables.size())) {
+            if (other.shape().played != no_id && other.any_playing())
+                kernels.count_up(other.smalls(other.shape().played), other.playing(), other.size());
+        }
+    }
     if (table.size() == 1)
         return context_.set(0, column, context_.number(0, column) + static_cast<double>(*worlds & 1));
     const Word one = program::to_word(1);

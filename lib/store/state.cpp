@@ -16,7 +16,7 @@ State::State(const program::Program& compiled, Id world_count)
     : program(&compiled), worlds(world_count), mailboxes(compiled.mailboxes.size()), texts(compiled.texts) {
     tables.reserve(compiled.shapes.size());
     for (const program::Shape& shape : compiled.shapes) {
-        Table& table = tables.emplace_back(shape, static_cast<Id>(tables.size()));
+        Table& table = tables.emplace_back(shape, static_cast<Id>(tables.size()), world_count > 1);
         if (!shape.one_a_world) continue;
         table.reserve(world_count);
         for (Id world = 0; world < world_count; ++world) table.take_row(world);

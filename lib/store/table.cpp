@@ -20,7 +20,8 @@ std::size_t column_words(Width width, std::size_t rows) {
 
 }  // namespace
 
-Table::Table(const program::Shape& shape, Id id) : shape_(&shape), id_(id), offsets_(shape.columns.size()) {}
+Table::Table(const program::Shape& shape, Id id, bool has_many_worlds)
+    : shape_(&shape), id_(id), has_many_worlds_(has_many_worlds), offsets_(shape.columns.size()) {}
 
 std::size_t Table::bytes_in_use(Id column) const {
     return size() * (shape_->columns[column] == Width::word ? sizeof(Word) : sizeof(std::uint16_t));
@@ -94,6 +95,10 @@ Id Table::take_row(Id world) {
         clear_row(row);
     }
     identities_[row].world = world;
+    if (has_many_worlds_ && !shape_->one_a_world) {
+        worlds_.resize(size());
+        worlds_[row] = world;
+    }
     return row;
 }
 

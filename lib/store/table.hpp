@@ -13,7 +13,7 @@ namespace cbp::store {
 // Kernels work on whole vectors, so word columns are padded to 8 rows and small ones to 64.
 class Table {
 public:
-    Table(const program::Shape& shape, Id id);
+    Table(const program::Shape& shape, Id id, bool has_many_worlds);
 
     Id id() const { return id_; }
     const program::Shape& shape() const { return *shape_; }
@@ -41,6 +41,8 @@ public:
 
     Identity& identity(Id row) { return identities_[row]; }
     const Identity& identity(Id row) const { return identities_[row]; }
+    // By row, if there are several worlds and a world may have several rows.
+    const Id* worlds() const { return worlds_.data(); }
     Handle handle(Id row) const {
         return id_ == program::world_table ? none : make_handle(id_, row, identities_[row].generation());
     }
@@ -77,11 +79,13 @@ private:
     Id id_;
     std::size_t capacity_ = 0;
     std::size_t playing_count_ = 0;
+    bool has_many_worlds_;
     bool has_released_rows_ = false;
     std::vector<Line> lines_;
     std::vector<Offset> offsets_;
     std::vector<Identity> identities_;
     std::vector<std::uint64_t> playing_;
+    std::vector<Id> worlds_;
     std::vector<Id> vacant_;
 };
 

@@ -80,8 +80,10 @@ void Interpreter::execute_block(Frame& frame, MaskWord* active) {
 }
 
 const Id* Interpreter::worlds_of(const Frame& frame) {
+    const Id* by_row = frame.table->worlds() + frame.base;
+    if (frame.dense) return by_row;
     Id* worlds = stack_.take<Id>(frame.count);
-    for (Id lane = 0; lane < frame.count; ++lane) worlds[lane] = frame.table->identity(frame.row(lane)).world;
+    for (std::size_t lane = 0, count = frame.count; lane < count; ++lane) worlds[lane] = by_row[frame.rows[lane]];
     return worlds;
 }
 

@@ -118,7 +118,9 @@ struct Kernels {
     // Lists the places of the points that may be within an asker's reach plus `slack`, for one asker after another
     // until there are `enough`, and sets their ends. Gives how many it served. It may write padding past the last.
     std::size_t (*scan)(Id* places, const space::PointIndex& index, std::span<Asker> askers, double slack, Id enough);
-    // The same for all that may be within reach of a box. Gives how many.
+    // Gives the squared distance of each point, and a bit for each within the radius.
+    void (*measure)(double* distances, MaskWord* within, const Positions& points, Id count, Vec3 centre, double radius);
+    // Like `scan`, for all that may be within reach of a box. Gives how many.
     Id (*scan_box)(Id* places, const space::PointIndex& index, Vec3 low, Vec3 high, double reach);
     // Lists the members at these places that are within reach of some of the huddle, with a bit for each of those, and
     // sets the huddle's counts. Gives how many.

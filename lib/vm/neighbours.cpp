@@ -88,16 +88,8 @@ void Neighbourhood::copy_positions() {
     const std::vector<Handle>& living = state_.worlds[world_].members[query_.kind];
     members_.resize(living.size());
     for (std::vector<Word>& column : positions_) column.resize(living.size());
-    Id table = no_id;
-    Streams columns;
-    for (std::size_t slot = 0; slot < living.size(); ++slot) {
-        const Handle entity = living[slot];
-        if (store::table_of(entity) != table)
-            columns = past_columns(state_, query_.position, table = store::table_of(entity));
-        for (std::size_t axis = 0; axis < 3; ++axis)
-            positions_[axis][slot] = columns[axis].data[columns[axis].uniform ? 0 : store::row_of(entity)];
-        members_[slot] = {entity, slot};
-    }
+    gather_vecs(state_, query_.position, living, {positions_[0].data(), positions_[1].data(), positions_[2].data()});
+    for (std::size_t slot = 0; slot < living.size(); ++slot) members_[slot] = {living[slot], slot};
 }
 
 bool Neighbourhood::follow_moves(double step) {

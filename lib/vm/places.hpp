@@ -21,6 +21,19 @@ inline Streams past_columns(const store::State& state, Id field, Id table) {
     return columns;
 }
 
+// Copies such a field of these entities, a vec, into three columns.
+inline void gather_vecs(const store::State& state, Id field, std::span<const store::Handle> entities,
+                        const std::array<Word*, 3>& out) {
+    for (std::size_t at = 0; at < entities.size();) {
+        const Id table = store::table_of(entities[at]);
+        const Streams from = past_columns(state, field, table);
+        do {
+            for (std::size_t axis = 0; axis < 3; ++axis)
+                out[axis][at] = from[axis].data[from[axis].uniform ? 0 : store::row_of(entities[at])];
+        } while (++at < entities.size() && store::table_of(entities[at]) == table);
+    }
+}
+
 enum class Moment { step_start, now };
 
 // Lanes mostly refer to entities of one table, so it remembers the last.

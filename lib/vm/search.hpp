@@ -7,6 +7,7 @@ namespace cbp::vm {
 
 struct Search {
     PlainVector<Asker> askers;
+    PlainVector<Id> by_world, spare;
     Places places;
     Pairs pairs;
 };

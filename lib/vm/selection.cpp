@@ -43,8 +43,7 @@ void Selection::run(const MaskWord* active) {
     std::copy_n(active, frame_.words, pending);
     if (only_counts() && query_.kind != no_id && !in_.a && body_.empty())
         return for_each_lane(pending, frame_.words, [&](Id lane) { count_members(lane); });
-    if (query_.neighbourhood != no_id && in_.a) return search_within_radius(pending);
-    if (query_.neighbourhood != no_id) widen_until_found(pending);
+    if (query_.neighbourhood != no_id) return search_near(pending);
     if (query_.same_for_all && vm_.one_world_) answer_once(pending);
     for_each_lane(pending, frame_.words, [&](Id lane) { pair_with_all(lane); });
     flush();

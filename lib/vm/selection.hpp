@@ -19,16 +19,15 @@ public:
 private:
     using Fold = program::Query::Fold;
 
-    // With no more members than this, looking at each is quicker than an index.
-    static constexpr std::size_t few_members = 24;
-
-    Id world_of(Id lane) const { return frame_.table->identity(frame_.row(lane)).world; }
+    Id world_of(Id lane) const {
+        if (vm_.one_world_) return 0;
+        return frame_.table->shape().one_a_world ? frame_.row(lane) : frame_.table->worlds()[frame_.row(lane)];
+    }
     const std::vector<store::Handle>& members(Id lane) const {
         return vm_.state_.worlds[world_of(lane)].members[query_.kind];
     }
     Vec3 origin(Id lane) const { return {origin_[0].number(lane), origin_[1].number(lane), origin_[2].number(lane)}; }
     double radius(Id lane) const { return std::abs(radius_.number(lane)); }
-    const Neighbourhood* neighbourhood(Id lane);
     bool is_settled(Id lane) const;
 
     store::Handle self(Id lane) const { return frame_.table->handle(frame_.row(lane)); }
@@ -46,9 +45,12 @@ private:
     void pair_with_all(Id lane);
 
     // selection_near.cpp: pairs them through an index.
-    void search_within_radius(MaskWord* pending);
+    void search_near(MaskWord* pending);
+    void search_in_world(std::span<Id> lanes);
+    void measure_all(std::span<const Id> lanes);
     void search_with_clearances(const Neighbourhood& near, MaskWord* pending);
-    void widen_until_found(MaskWord* pending);
+    // Gives the lanes that found nobody before their search would have read the whole index.
+    std::span<Id> widen_until_found(const Neighbourhood& near, std::span<Id> lanes);
     void ask(const Neighbourhood& near, Id lane, double reach);
     void search_among_company(const Neighbourhood& near, std::span<const Id> all);
     void serve_askers();
@@ -92,8 +94,6 @@ private:
     double* scores_;                        // the best so far, or the running sum of weights
     double* closest_ = nullptr;             // squared, of those that a clearance must keep out
     store::Handle decisive_ = store::none;  // the candidate that last changed a result
-    const Neighbourhood* last_neighbourhood_ = nullptr;
-    Id last_world_ = program::no_id;
     const Neighbourhood* asked_ = nullptr;  // by the waiting askers
     Id summed_table_ = program::no_id;
     Streams summed_columns_;

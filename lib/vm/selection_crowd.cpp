@@ -8,9 +8,12 @@ namespace cbp::vm {
 using program::to_word;
 
 bool Selection::gather_crowd(const Neighbourhood& near, std::span<const Id> lanes) {
-    // With fewer of the others asking too, huddles are so wide that searching alone is quicker.
+    // With fewer of the others asking too, huddles are so wide that searching alone is quicker, unless the search
+    // serves several selectors.
     constexpr double least_company_that_asks = 2.5;
-    const double asking = std::min(static_cast<double>(lanes.size()) / static_cast<double>(near.size()), 1.0);
+    const double uses = query_.followers + 1;
+    const double asking =
+        std::min(static_cast<double>(lanes.size()) / static_cast<double>(near.size()) * uses * uses, 1.0);
     if (!may_use_crowd() || lanes.size() < 2 * Huddle::most || near.company() * asking < least_company_that_asks)
         return false;
     const std::span<Crowd::Comer> comers(vm_.stack_.take<Crowd::Comer>(lanes.size()), lanes.size());

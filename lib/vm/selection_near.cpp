@@ -1,6 +1,9 @@
 // Selectors that measure distance, and so can use an index.
 #include <algorithm>
+#include <limits>
 
+#include "base/radix_sort.hpp"
+#include "vm/places.hpp"
 #include "vm/selection.hpp"
 
 namespace cbp::vm {
@@ -13,19 +16,14 @@ using program::to_word;
 constexpr double lookout_in_radii = 1.5;
 // In place of a limit: the lane's last search found someone.
 constexpr Word crowded = to_word(-1);
+// With no more members, measuring the distance of each is quicker than an index. One of many worlds has to build its
+// index afresh in every step, and has no clearances.
+constexpr std::size_t few_in_one_world = 24;
+constexpr std::size_t few_in_one_of_many = 192;
 // Lanes search together, so that their waits for memory overlap.
 constexpr std::size_t most_askers = 128;
 
 }  // namespace
-
-const Neighbourhood* Selection::neighbourhood(Id lane) {
-    if (const Id world = vm_.one_world_ ? 0 : world_of(lane); world != last_world_) {
-        last_world_ = world;
-        const bool worthwhile = members(lane).size() > few_members;
-        last_neighbourhood_ = worthwhile ? &vm_.neighbours_.of(query_, world, in_.a ? radius(lane) : 0) : nullptr;
-    }
-    return last_neighbourhood_;
-}
 
 [[gnu::always_inline]] inline void Selection::ask(const Neighbourhood& near, Id lane, double reach) {
     if (&near != asked_ || search_.askers.size() == most_askers) serve_askers();
@@ -36,25 +34,66 @@ const Neighbourhood* Selection::neighbourhood(Id lane) {
     asker.lane = lane;
 }
 
-void Selection::search_within_radius(MaskWord* pending) {
-    if (may_use_crowd() && vm_.crowd_.covers(query_.kind, radius(0))) {
+void Selection::search_near(MaskWord* pending) {
+    if (in_.a && may_use_crowd() && vm_.crowd_.covers(query_.kind, radius(0))) {
         const std::span<const Id> others = serve_from_crowd(list(pending));
         if (others.empty()) return;
         std::fill_n(pending, frame_.words, 0);
         for (const Id lane : others) set_bit(pending, lane);
     }
-    if (query_.clearance != no_id && vm_.one_world_) {
-        if (const Neighbourhood* near = neighbourhood(first_set(pending)))
-            return search_with_clearances(*near, pending);
+    if (query_.clearance != no_id && vm_.one_world_ && members(0).size() > few_in_one_world)
+        return search_with_clearances(vm_.neighbours_.of(query_, 0, radius(first_set(pending))), pending);
+
+    std::span<Id> lanes = list(pending);
+    if (!vm_.one_world_) {
+        search_.by_world.assign(lanes.begin(), lanes.end());
+        radix_sort(search_.by_world, search_.spare, [&](Id lane) { return std::uint64_t{world_of(lane)}; });
+        lanes = search_.by_world;
     }
-    for_each_lane(pending, frame_.words, [&](Id lane) {
-        if (const Neighbourhood* near = neighbourhood(lane))
-            ask(*near, lane, radius(lane));
-        else
-            pair_with_all(lane);
-    });
+    while (!lanes.empty()) {
+        const Id world = world_of(lanes.front());
+        const std::span<Id> together(lanes.begin(),
+                                     std::ranges::find_if(lanes, [&](Id lane) { return world_of(lane) != world; }));
+        lanes = lanes.subspan(together.size());
+        search_in_world(together);
+    }
     serve_askers();
     flush();
+}
+
+void Selection::search_in_world(std::span<Id> lanes) {
+    const Id first = lanes.front();
+    if (members(first).size() <= (vm_.one_world_ ? few_in_one_world : few_in_one_of_many)) return measure_all(lanes);
+    const Neighbourhood& near = vm_.neighbours_.of(query_, world_of(first), in_.a ? radius(first) : 0);
+    if (!in_.a) return measure_all(widen_until_found(near, lanes));
+    for (const Id lane : lanes) ask(near, lane, radius(lane));
+}
+
+// Of lanes of one world.
+void Selection::measure_all(std::span<const Id> lanes) {
+    if (lanes.empty()) return;
+    const std::span<const store::Handle> all = members(lanes.front());
+    const auto count = static_cast<Id>(all.size());
+    const Stack::Level level(vm_.stack_);
+    const std::array points{vm_.stack_.take<Word>(count), vm_.stack_.take<Word>(count), vm_.stack_.take<Word>(count)};
+    gather_vecs(vm_.state_, query_.position, all, points);
+    auto* distances = vm_.stack_.take<double>(count);
+    MaskWord* within = vm_.stack_.take<MaskWord>(mask_words(count));
+    for (const Id lane : lanes) {
+        if (vm_.gives_up()) return;
+        vm_.kernels_.measure(distances, within, {points[0], points[1], points[2]}, count, origin(lane),
+                             in_.a ? radius(lane) : std::numeric_limits<double>::infinity());
+        pairs_.make_room(count);
+        std::size_t size = pairs_.size;
+        for_each_lane(within, mask_words(count), [&, asker = self(lane)](Id place) {
+            pairs_.lanes[size] = lane;
+            pairs_.candidates[size] = all[place];
+            pairs_.distances[size] = distances[place];
+            size += std::size_t{all[place] != asker};
+        });
+        pairs_.size = static_cast<Id>(size);
+        if (pairs_.size >= most_pairs()) flush();
+    }
 }
 
 void Selection::search_with_clearances(const Neighbourhood& near, MaskWord* pending) {
@@ -119,22 +158,15 @@ void Selection::search_among_company(const Neighbourhood& near, std::span<const 
 }
 
 // For `nearest` with no radius: whoever is found within some distance is nearer than all beyond it.
-void Selection::widen_until_found(MaskWord* pending) {
-    MaskWord* widening = vm_.stack_.take<MaskWord>(frame_.words);
-    std::copy_n(pending, frame_.words, widening);
-    for (double rows = 1; any_set(widening, frame_.words); rows *= 3) {
-        test_each_lane(widening, widening, frame_.words, [&](Id lane) {
-            const Neighbourhood* near = neighbourhood(lane);
-            if (counts_[lane] != 0 || near == nullptr) return false;
-            const double reach = near->index().row_height() * rows;
-            if (near->index().covers_all(reach)) return false;
-            ask(*near, lane, reach);
-            return true;
-        });
+std::span<Id> Selection::widen_until_found(const Neighbourhood& near, std::span<Id> lanes) {
+    for (double reach = near.index().row_height(); !lanes.empty() && !near.index().covers_all(reach); reach *= 3) {
+        for (const Id lane : lanes) ask(near, lane, reach);
         serve_askers();
         flush();
+        lanes = {lanes.begin(),
+                 std::remove_if(lanes.begin(), lanes.end(), [&](Id lane) { return counts_[lane] != 0; })};
     }
-    test_each_lane(pending, pending, frame_.words, [&](Id lane) { return counts_[lane] == 0; });
+    return lanes;
 }
 
 void Selection::serve_askers() {

@@ -62,9 +62,8 @@ void Interpreter::is_due(const Frame& frame, const Instruction& in, const MaskWo
         MaskWord* out = frame.mask(in.out);
         if (one_world_ && *played < program::most_narrow)
             return kernels_.in_range(out, timers, 0, *played + 1, frame.count);
-        if (!one_world_ && frame.table->shape().one_a_world &&
-            kernels_.at_most(out, timers, played + frame.base, frame.count))
-            return;
+        if (!one_world_ && !frame.table->shape().one_a_world) played = frame.table->smalls(frame.table->shape().played);
+        if (!one_world_ && kernels_.at_most(out, timers, played + frame.base, frame.count)) return;
     }
     compare(frame, in, active, kernels_.comparison_of(Op::less_equal));
 }

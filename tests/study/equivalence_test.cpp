@@ -92,6 +92,12 @@ TEST(Equivalence, Games) {
         expect_same_as_alone(games + game, {}, "", {}, 6);
 }
 
+TEST(Equivalence, SearchesInWorldsWithFewMembersAndWithMany) {
+    const std::string workloads = CBP_SOURCE_DIR "/scripts/benchmarks/workloads/";
+    expect_same_as_alone(workloads + "predators.yaml", {}, "", {"size=40,260", "span=2"}, 6);
+    expect_same_as_alone(workloads + "flock.yaml", {}, "", {"size=20,200", "span=0.1"}, 6);
+}
+
 TEST(Equivalence, ParamsThatCannotBeColumns) {
     const std::string text = R"(
 duration: span

@@ -64,6 +64,9 @@ private:
         if (in.op == Op::less_equal && in.a.place == Operand::Place::column && in.b.is_stored() &&
             column_of(in.b, block) == played() && is_fit(column)) {
             copy_of(played());
+            program::Shape& shape = program_.shapes[block.table];
+            if (!shape.one_a_world && shape.played == no_id)
+                shape.played = pools_.add_column(block.table, program::Width::small);
             in.op = Op::is_due;
             in.narrow = copy_of(column);
             return;

@@ -22,6 +22,11 @@ public:
 
     void run() {
         for (const program::Block& block : program_.blocks) {
+            std::map<Id, Id> followers;  // by kind
+            for (auto in = block.code.rbegin(); in != block.code.rend(); ++in) {
+                if (in->op == Op::query && in->a)
+                    program_.queries[in->id].followers = followers[program_.queries[in->id].kind]++;
+            }
             for (const Instruction& in : block.code) {
                 if (in.op == Op::query) analyse(block, in);
             }

@@ -61,6 +61,23 @@ HWY_FLATTEN Id scan_box(Id* places, const space::PointIndex& index, Vec3 low, Ve
         scan_around(places, index, low, high, reach, space::PointIndex::bound(largest, reach), apart) - places);
 }
 
+void measure(double* HWY_RESTRICT distances, MaskWord* HWY_RESTRICT within, const Positions& columns, Id count,
+             Vec3 centre, double radius) {
+    const Positions points = columns;
+    for (std::size_t first = 0; first < count; first += 64) {
+        const std::size_t size = std::min<std::size_t>(64, count - first);
+        MaskWord bits = 0;
+        for (std::size_t at = first; at < first + size; at += width) {
+            const Vector squared = squares(hn::Sub(load(points[0] + at), hn::Set(d, centre.x)),
+                                           hn::Sub(load(points[1] + at), hn::Set(d, centre.y)),
+                                           hn::Sub(load(points[2] + at), hn::Set(d, centre.z)));
+            hn::StoreU(squared, d, distances + at);
+            bits |= bits_from(d, hn::Le(squared, hn::Set(d, radius * radius))) << (at - first);
+        }
+        *within++ = bits & ~MaskWord{0} >> (64 - size);
+    }
+}
+
 // A number's place is how many are less. Counting that takes no branch, and so beats any sort on short lists.
 template <std::size_t size>
 HWY_INLINE void sort_by_counting(Id* numbers, Id count) {
@@ -99,6 +116,7 @@ void sort(Id* numbers, Id count) {
 
 void add_scans(Kernels& kernels) {
     kernels.scan = scan;
+    kernels.measure = measure;
     kernels.scan_box = scan_box;
     kernels.sort = sort;
 }
