@@ -54,10 +54,6 @@ private:
     void apply_all(OwnSends own_sends);
     void put_in_order(vm::Effects& effects);
     void apply(const Effect& effect, const Site& site, const Word* values);
-    void post_sends(const vm::Effects& effects);
-    const Effect* post_alike(const Effect* first, const vm::Effects& effects);
-    void delay(const Effect& effect, const Site& site, const Word* values);
-    void push(const Effect& effect, const Site& site, const Word* values);
     void request(const Effect& effect, const Site& site, const Word* values);
     void write_world(const Effect& effect, const Site& site, const Word* values);
     void check_race(const Effect& effect, const program::WorldWrite& write, Id column, Word value);
@@ -65,6 +61,12 @@ private:
     store::Origin origin(const Effect& effect) const {
         return {effect.site < context_.program.sites.size() ? effect.site : no_id, cause_};
     }
+
+    // posting.cpp
+    void post_sends(const vm::Effects& effects);
+    const Effect* post_alike(const Effect* first, const vm::Effects& effects);
+    void delay(const Effect& effect, const Site& site, const Word* values);
+    void push(const Effect& effect, const Site& site, const Word* values);
 
     // narration.cpp
     void narrate(const Effect& effect, const Site& site, const Word* values);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "vm/selection.hpp"
+#include "vm/selectors/selection.hpp"
 
 namespace cbp::vm {
 namespace {

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "store/state.hpp"
-#include "vm/crowd.hpp"
 #include "vm/effects.hpp"
 #include "vm/frame.hpp"
 #include "vm/host.hpp"
-#include "vm/neighbours.hpp"
-#include "vm/search.hpp"
+#include "vm/selectors/crowd.hpp"
+#include "vm/selectors/neighbours.hpp"
+#include "vm/selectors/search.hpp"
 
 namespace cbp::vm {
 

@@ -1,7 +1,7 @@
 // The memory that one running selector works in.
 #pragma once
 
-#include "vm/neighbours.hpp"
+#include "vm/selectors/neighbours.hpp"
 
 namespace cbp::vm {
 

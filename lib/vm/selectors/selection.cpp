@@ -1,4 +1,4 @@
-#include "vm/selection.hpp"
+#include "vm/selectors/selection.hpp"
 
 #include <algorithm>
 #include <utility>

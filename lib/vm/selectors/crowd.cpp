@@ -1,4 +1,4 @@
-#include "vm/crowd.hpp"
+#include "vm/selectors/crowd.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "vm/neighbours.hpp"
+#include "vm/selectors/neighbours.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -44,7 +44,7 @@ private:
     void answer_once(MaskWord* pending);
     void pair_with_all(Id lane);
 
-    // selection_near.cpp: pairs them through an index.
+    // near.cpp: pairs them by distance.
     void search_near(MaskWord* pending);
     void search_in_world(std::span<Id> lanes);
     void measure_all(std::span<const Id> lanes);
@@ -58,7 +58,7 @@ private:
         return closest_ == nullptr && (query_.summed_field != program::no_id || (only_counts() && body_.empty()));
     }
 
-    // selection_crowd.cpp
+    // in_crowd.cpp
     bool may_use_crowd() const { return vm_.one_world_ && vm_.search_depth_ == 1 && radius_.index == vm_.zeros_; }
     bool gather_crowd(const Neighbourhood& near, std::span<const Id> lanes);
     // Gives those that are not in the crowd.
@@ -66,7 +66,7 @@ private:
     void pair_in_huddle(const Crowd::Request& request);
     void sum_in_huddle(const Crowd::Request& request);
 
-    // selection_folds.cpp: runs the body on pairs, and folds what it yields.
+    // folds.cpp: runs the body on pairs, and folds what it yields.
     bool only_counts() const { return query_.fold == Fold::count || query_.fold == Fold::any; }
     void flush();
     // False if it took back what it did, because of a fault.

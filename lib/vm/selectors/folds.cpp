@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "vm/places.hpp"
-#include "vm/selection.hpp"
+#include "vm/selectors/selection.hpp"
 
 namespace cbp::vm {
 

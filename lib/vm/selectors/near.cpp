@@ -4,7 +4,7 @@
 
 #include "base/radix_sort.hpp"
 #include "vm/places.hpp"
-#include "vm/selection.hpp"
+#include "vm/selectors/selection.hpp"
 
 namespace cbp::vm {
 namespace {

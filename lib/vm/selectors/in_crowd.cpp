@@ -1,7 +1,7 @@
 // Selectors whose lanes have so much company that they search together.
 #include <algorithm>
 
-#include "vm/selection.hpp"
+#include "vm/selectors/selection.hpp"
 
 namespace cbp::vm {
 

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "vm/frame.hpp"
-#include "vm/neighbours.hpp"
+#include "vm/selectors/neighbours.hpp"
 
 namespace cbp::vm {
 

@@ -10,7 +10,7 @@
 #include "space/point_index.hpp"
 #include "store/state.hpp"
 #include "vm/kernels.hpp"
-#include "vm/pairs.hpp"
+#include "vm/selectors/pairs.hpp"
 
 namespace cbp::vm {
 
