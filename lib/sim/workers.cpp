@@ -52,6 +52,9 @@ void Workers::spread(std::size_t count, const std::function<void(vm::Interpreter
     // Each thread starts on its own stretch, where its cache holds the rows, and then helps with the others'.
     struct alignas(64) Stretch {
         std::atomic<std::size_t> taken = 0;
+
+        // Any stronger order would hide races between the threads from ThreadSanitizer.
+        std::size_t take() { return taken.fetch_add(1, std::memory_order_relaxed); }
     };
     std::vector<Stretch> stretches(threads);
     const auto run_thread = [&](std::size_t thread) {
@@ -59,7 +62,7 @@ void Workers::spread(std::size_t count, const std::function<void(vm::Interpreter
         for (std::size_t turn = 0; turn < threads; ++turn) {
             const std::size_t stretch = (thread + turn) % threads;
             const std::size_t end = count * (stretch + 1) / threads;
-            for (std::size_t part = 0; (part = count * stretch / threads + stretches[stretch].taken++) < end;)
+            for (std::size_t part = 0; (part = count * stretch / threads + stretches[stretch].take()) < end;)
                 work(vm, part);
         }
     };
