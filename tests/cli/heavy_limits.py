@@ -61,8 +61,10 @@ class Running(HeavyTest):
         self.refuses("entities: {a: {}, b: {count: 5000000}}", STOPS, "5000000")
 
     def test_step_effects(self):
+        """They are counted before each batch of rows adds its own."""
         self.caps = caps_of(seconds=60, megabytes=6000)
-        self.boundary(lambda count: crowd(count, "log 1"), 20_000_000, STOPS, "20000000", "--trace=/dev/null")
+        self.run_text(crowd(20_000_000, "log 1"), "--trace=/dev/null")
+        self.refuses(crowd(20_010_000, "log 1"), STOPS, "20000000", "--trace=/dev/null")
 
     def test_waiting_commands(self):
         for statement in ("send Go", "send Go after 1s"):
