@@ -20,7 +20,8 @@ install(DIRECTORY docs/ DESTINATION ${documents} PATTERN __pycache__ EXCLUDE)
 
 # The shared library needs nothing of its users, so the exported targets are the whole configuration.
 install(EXPORT cbp NAMESPACE cbp:: FILE cbp-config.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/cbp)
-write_basic_package_version_file(${generated}/cbp-config-version.cmake COMPATIBILITY SameMinorVersion)
+# Sources that built against an earlier version still do. The library's own name tells the ABIs apart.
+write_basic_package_version_file(${generated}/cbp-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES ${generated}/cbp-config-version.cmake DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/cbp)
 
 # The program writes these as it is installed, so that a build never has to run it.

@@ -119,10 +119,10 @@ class YarnTest(CliTest):
     def test_a_project_chooses_its_files_and_language(self) -> None:
         self.write("game/p.yarnproject", """
             {"projectFileVersion": 3, "baseLanguage": "pl-PL",
-             "sourceFiles": ["**/*.yarn", "../shared/*.yarn"], "excludeFiles": ["./drafts/*"]}""")
+             "sourceFiles": ["**/*.yarn", "../common/*.yarn"], "excludeFiles": ["./drafts/*"]}""")
         self.write("game/act/a.yarn", node("<<jump Shared>>"))
         self.write("game/drafts/a.yarn", "not Yarn")
-        self.write("shared/b.yarn", node("[plural value=22 one=a few=b many=c/]", "Shared"))
+        self.write("common/b.yarn", node("[plural value=22 one=a few=b many=c/]", "Shared"))
         self.assertEqual(self.events("game/p.yarnproject", "--start", "Start"), ['narrator say Shared "b"'])
         self.cbp("check", "game")
 
