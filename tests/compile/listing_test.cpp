@@ -79,8 +79,8 @@ machines:
 entities: {lamp: {count: 9, machines: [blink]}}
 )yaml");
     const std::string code = listing(program, "lamp update");
-    EXPECT_THAT(code, HasSubstr("m0 = is_due c2 t0.c1 narrow c3\n"));
-    EXPECT_THAT(code, HasSubstr("c2 = add_wait t0.c1 r0 60 narrow c3\n"));
+    EXPECT_THAT(code, HasSubstr("m0 = is_due c2 t0.c1 narrow c4\n"));
+    EXPECT_THAT(code, HasSubstr("c2 = add_wait t0.c1 r0 60 narrow c4\n"));
 }
 
 TEST(Passes, OnlyWhatAStepWritesAndOthersReadIsShadowed) {
