@@ -165,6 +165,20 @@ constexpr unsigned arity(Op op) {
     }
 }
 
+// The comparison that gives the same with its operands swapped. Not for those that take an absolute value.
+constexpr Op mirrored(Op op) {
+    switch (op) {
+    case Op::less: return Op::greater;
+    case Op::less_equal: return Op::greater_equal;
+    case Op::greater: return Op::less;
+    case Op::greater_equal: return Op::less_equal;
+    default: return op;
+    }
+}
+
+// Adding less than this cannot overflow: the largest number would round back to itself.
+constexpr double harmless_term = 0x1p969;
+
 // A number in 16 bits. For a whole k from 0 to below most_narrow, x <= k is the same as narrow(x) <= k.
 constexpr std::uint16_t most_narrow = 0xfffe;
 [[gnu::always_inline]] inline std::uint16_t narrow(double x) {

@@ -74,7 +74,8 @@ void Simulation::count_tick(Id column, const vm::MaskWord* worlds) {
         return context_.set(0, column, context_.number(0, column) + static_cast<double>(*worlds & 1));
     const Word one = program::to_word(1);
     kernels.arithmetic_of(program::Op::add)
-        .whole(table.words(column), worlds, {vm::Stream{table.words(column)}, vm::Stream{&one, true}}, table.size());
+        .whole(table.words(column), worlds, true, {vm::Stream{table.words(column)}, vm::Stream{&one, true}},
+               table.size());
 }
 
 void Simulation::step() {

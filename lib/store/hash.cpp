@@ -12,27 +12,37 @@ using program::Operand;
 
 std::uint64_t hash_text(std::string_view text) { return text.empty() ? 0 : XXH3_64bits(text.data(), text.size()); }
 
-std::uint64_t term(const State& state, Kind kind, std::uint64_t key, Word word) {
-    if (kind == Kind::text)
-        word = hash_text(state.texts[word]);
-    else if (kind == Kind::entity)
-        word = entity_number(state, word);
-    else if (kind != Kind::bits)
-        word = program::to_word(program::to_number(word) + 0.0);
-    return word == 0 ? 0 : random::mix(word + key);
+// The kind and the place of a word are settled once, outside the loop over rows.
+void add_word(const State& state, const Table& table, const program::Slot& slot, Operand word, std::uint64_t key,
+              std::span<const Id> rows, std::span<std::uint64_t> sums) {
+    const program::Guard guard = slot.guard;
+    const std::uint16_t* guarding = guard.always() ? nullptr : table.smalls(guard.column);
+    const auto add = [&](auto value_of) {
+        for (std::size_t at = 0; at < rows.size(); ++at) {
+            const Word value = value_of(rows[at]);
+            const bool counts = (value != 0) & (guarding == nullptr || guard.admits(guarding[rows[at]]));
+            sums[at] += random::mix(value + key) & (std::uint64_t{0} - std::uint64_t{counts});
+        }
+    };
+    const auto unsigned_zero = [](Word number) { return program::to_word(program::to_number(number) + 0.0); };
+    const Kind kind = slot.type.kind;
+    const auto any_word = [&](Id row) { return slot_word(state, table, row, word); };
+    if (kind == Kind::text) return add([&](Id row) { return hash_text(state.texts[any_word(row)]); });
+    if (kind == Kind::entity) return add([&](Id row) { return entity_number(state, any_word(row)); });
+    if (word.is_constant() && any_word(0) == 0) return;
+    if (word.place != Operand::Place::column || table.shape().columns[word.index] == program::Width::small)
+        return add([&](Id row) { return kind == Kind::bits ? any_word(row) : unsigned_zero(any_word(row)); });
+    add([=, words = table.words(word.index)](Id row) {
+        return kind == Kind::bits ? words[row] : unsigned_zero(words[row]);
+    });
 }
 
 void add_slots(const State& state, const Table& table, std::span<const Id> rows, std::span<std::uint64_t> sums) {
     for (const program::Slot& slot : table.shape().slots) {
         if (slot.role == program::Slot::Role::observer) continue;
         std::uint64_t key = hash_text(slot.name);
-        for (const Operand word : slot.words) {
-            key = random::mix(key + 1);
-            for (std::size_t at = 0; at < rows.size(); ++at) {
-                const std::uint64_t value = term(state, slot.type.kind, key, slot_word(state, table, rows[at], word));
-                sums[at] += table.holds(slot.guard, rows[at]) ? value : 0;
-            }
-        }
+        for (const Operand word : slot.words)
+            add_word(state, table, slot, word, key = random::mix(key + 1), rows, sums);
     }
 }
 

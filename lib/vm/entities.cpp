@@ -74,7 +74,7 @@ void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord
     store::Handle* odd_entities = stack_.take<store::Handle>(frame.count);
     Id odd_count = 0;
     const auto read_quickly = [&]<std::size_t parts>() {
-        run_through_lanes(active, frame.words, [=, &odd_count](std::size_t lane) {
+        for_each_active(frame, active, [=, &odd_count](std::size_t lane) {
             const store::Handle entity = entities[lane];
             const Id row = store::row_of(entity);
             if (store::table_of(entity) != id || (identities != nullptr && !identities[row].readable_as(entity)))

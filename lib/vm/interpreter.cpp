@@ -87,6 +87,14 @@ const Id* Interpreter::worlds_of(const Frame& frame) {
     return worlds;
 }
 
+std::span<Id> Interpreter::list(const Frame& frame, const MaskWord* lanes) {
+    MaskWord* copy = stack_.take<MaskWord>(frame.words);
+    const Id count = kernels_.take(copy, lanes, const_cast<MaskWord*>(lanes), frame.words, false);
+    Id* listed = stack_.take<Id>(count + 8);
+    kernels_.list_lanes(listed, lanes, frame.words, count);
+    return {listed, count};
+}
+
 Stream Interpreter::stream(const Frame& frame, Operand operand) {
     if (!operand) return {};
     const Lanes from = lanes(frame, operand);

@@ -64,6 +64,13 @@ private:
     Lanes lanes(const Frame& frame, Operand operand);
     Lanes shared_lanes(const Frame& frame, Operand operand);
     const Id* worlds_of(const Frame& frame);
+    // For a loop that waits on memory. In a large frame the lanes are listed first, so that no guess can go wrong.
+    template <class Visit>
+    [[gnu::always_inline]] void for_each_active(const Frame& frame, const MaskWord* active, Visit visit) {
+        if (!frame.dense || frame.words < 8) return run_through_lanes(active, frame.words, visit);
+        for (const Id lane : list(frame, active)) visit(lane);
+    }
+    std::span<Id> list(const Frame& frame, const MaskWord* lanes);
     Stream stream(const Frame& frame, Operand operand);
     void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
 

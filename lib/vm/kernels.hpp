@@ -66,11 +66,13 @@ struct alignas(64) Huddle {
 using HuddleSums = std::array<std::array<double, Huddle::most>, 3>;
 
 // Most take whole columns, whose words they read and write in groups of 8 lanes, and small values in groups of 64.
-// For those a null mask means every lane. The others go `by_lane`, and touch only the active ones.
+// The others go `by_lane`, and touch only the active ones.
 struct Kernels {
-    // Both are true if some result is not finite; `whole` also for a lane that is not active.
+    // Both are true if some result is not finite; `whole` perhaps also for a lane that is not active.
     struct Arithmetic {
-        bool (*whole)(Word* out, const MaskWord* mask, const Streams& in, Id lanes);  // null without a vector form
+        // It may write to the lanes that are not active, unless it `spares` them.
+        bool (*whole)(Word* out, const MaskWord* active, bool spares, const Streams& in,
+                      Id lanes);  // null without a vector form
         bool (*by_lane)(const Operands& operands, const MaskWord* active, Id words);
     };
     struct Comparison {

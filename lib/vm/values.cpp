@@ -26,7 +26,7 @@ void Interpreter::calculate_whole(const Frame& frame, const Instruction& in, con
     const Stack::Level level(stack_);
     const Streams operands{stream(frame, in.a), stream(frame, in.b), stream(frame, in.c)};
     Word* out = lanes(frame, in.out).data;
-    if (kernel.whole(out, in.masked ? active : nullptr, operands, frame.count)) [[unlikely]] {
+    if (kernel.whole(out, active, in.masked, operands, frame.count)) [[unlikely]] {
         // Lanes that are not active may hold anything, so this is often a false alarm.
         MaskWord* suspects = stack_.take<MaskWord>(frame.words);
         const Word largest = to_word(std::numeric_limits<double>::max());

@@ -41,6 +41,7 @@ TEST(Listing, TheSameBehaviourInOtherWordsIsTheSameCode) {
     const std::string plain = listing(compiled(with_update("a += b")), "ant Body");
     EXPECT_EQ(listing(compiled(with_update("a = a + b")), "ant Body"), plain);
     EXPECT_EQ(listing(compiled(with_update("a = ahead", "define: {ahead: a + b}")), "ant Body"), plain);
+    EXPECT_EQ(listing(compiled(with_update("run grow(b)", "actions: {grow(by number): a += by}")), "ant Body"), plain);
     EXPECT_EQ(listing(compiled(with_update("self.a += b * 1 + 0")), "ant Body"), plain);
 }
 
@@ -101,6 +102,7 @@ TEST(Passes, OnlyAWhereThatCannotChangeWidensAClearance) {
     };
     EXPECT_GT(stable_size("it.b != b"), 0U);
     EXPECT_EQ(stable_size("it.b != b and it.a > 1"), stable_size("it.b != b"));
+    EXPECT_GT(stable_size("it.b == 1 - b * 2"), 0U);
     EXPECT_EQ(stable_size("it.a != b"), 0U);
     EXPECT_EQ(stable_size("it.b != tick"), 0U);
 }

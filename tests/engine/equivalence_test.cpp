@@ -122,6 +122,21 @@ entities:
 )yaml");
 }
 
+TEST(Equivalence, OfAWhereThatWouldFaultForSomeoneWhoIsNotYetNear) {
+    expect_one_result(R"yaml(
+duration: 200 ticks
+components:
+  Eyes: {fields: {seen: 0}, update: "seen += count(post within 4 where 1 / (it.rank - rank - 7) > 2)"}
+entities:
+  post: {count: 40, tags: [post], at: [index * 3, 0, 0], vars: {rank: index}}
+  walker:
+    count: 3
+    at: [index * 4, 0, 1]
+    vars: {rank: index}
+    components: {Eyes: {}, Movement: {velocity: [6, 0, 0]}}
+)yaml");
+}
+
 TEST(Equivalence, OfLengthsOnEitherSideOfABound) {
     expect_one_result(R"yaml(
 duration: 1 ticks

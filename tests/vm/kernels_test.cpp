@@ -68,7 +68,7 @@ TEST_P(KernelsTest, ArithmeticIsTheDefinitionsInActiveLanesAndLeavesTheRest) {
         const auto by_lane = [&](std::size_t which) { return lanes_of(in[which], streams[which].uniform); };
         const bool alarm =
             kernel.whole != nullptr && bits() % 2 == 0
-                ? kernel.whole(out.data(), active.data(), streams, lanes)
+                ? kernel.whole(out.data(), active.data(), true, streams, lanes)
                 : kernel.by_lane({lanes_of(out), by_lane(0), by_lane(1), by_lane(2)}, active.data(), mask_words(lanes));
 
         for (Id lane = 0; lane < room; ++lane) {

@@ -73,6 +73,8 @@ Operand Builder::calculate(Op op, Id site, Operand a, Operand b, Operand c) {
 }
 
 Operand Builder::compare(Op op, Operand a, Operand b) {
+    // Fusion and the kernels look for a constant on the right.
+    if (a.is_constant() && !b.is_constant()) return compare(program::mirrored(op), b, a);
     if (!a.is_constant() || !b.is_constant()) return mask_of({.op = op, .a = a, .b = b});
     const program::Program& program = pools_.program;
     return number((op == Op::same ? a == b : program::compare(op, program.number(a), program.number(b))) ? 1 : 0);

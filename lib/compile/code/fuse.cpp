@@ -25,6 +25,7 @@ public:
     // Appends `node` to the code, or makes it part of an instruction that is there.
     void append(Node node) {
         Instruction& in = node.in;
+        if (program::is_arithmetic(in.op) || program::is_comparison(in.op)) take_copies(in);
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
         if (in.op == Op::add) take_wait(in);
         if (in.op == Op::less) take_draw(in);
@@ -64,6 +65,16 @@ private:
             return between.in.out && reads(source->in, between.in.out);
         });
         return changed || (!is_pure(op) && source->in.site != user.site) ? done_.end() : source;
+    }
+
+    // A column that was copied in case it changed, as an action's argument is, and has not.
+    void take_copies(Instruction& in) {
+        for (Operand* operand : {&in.c, &in.b, &in.a}) {
+            const auto source = movable_source(*operand, Op::move, in);
+            if (source == done_.end()) continue;
+            *operand = source->in.a;
+            done_.erase(source);
+        }
     }
 
     bool take_product(Instruction& in, Operand product, Operand other) {

@@ -66,11 +66,16 @@ private:
     bool cannot_fault(const Instruction& in, const Instruction& query, Id kind) {
         if (in.op == Op::read) return kind != no_id && in.a == query.out && presence(in.id, kind).always;
         if (in.op == Op::has) return in.a == query.out;
+        const auto is_harmless = [&](Operand term) {
+            return term.is_constant() && std::abs(program_.number(term)) < program::harmless_term;
+        };
+        if (in.op == Op::add || in.op == Op::subtract) return is_harmless(in.a) || is_harmless(in.b);
         return is_pure(in.op) || in.op == Op::keep || in.op == Op::branch || in.op == Op::yield;
     }
 
     bool is_stable(const Instruction& in, const Instruction& query, const Query& about) {
-        bool fixed = cannot_fault(in, query, about.kind) && in.op != Op::exists && in.op != Op::branch;
+        bool fixed = (program::is_arithmetic(in.op) || cannot_fault(in, query, about.kind)) && in.op != Op::exists &&
+                     in.op != Op::branch;
         for_each_use(in, [&](Operand used) {
             fixed &= used.is_register() ? std::ranges::find(query.inputs, used) == query.inputs.end()
                                         : is_fixed(about.table, used);

@@ -13,16 +13,6 @@ using Kind = Flow::Node::Kind;
 // A need that keeps rising is going round a loop.
 constexpr unsigned most_raises = 1000;
 
-Op mirrored(Op op) {
-    switch (op) {
-    case Op::less: return Op::greater;
-    case Op::less_equal: return Op::greater_equal;
-    case Op::greater: return Op::less;
-    case Op::greater_equal: return Op::less_equal;
-    default: return op;
-    }
-}
-
 // Whether `a op b` is the same for a == b as for every larger a.
 bool settles_at_equal(Op op) { return op == Op::less || op == Op::greater_equal; }
 
@@ -136,7 +126,7 @@ bool Needs::spread_from_comparison(const Flow::Node& node) {
     for (const bool swapped : {false, true}) {
         const Id subject = node.operands[swapped ? 1 : 0];
         const Id other = node.operands[swapped ? 0 : 1];
-        const bool settles = settles_at_equal(swapped ? mirrored(node.op) : node.op);
+        const bool settles = settles_at_equal(swapped ? program::mirrored(node.op) : node.op);
         if (is_clock(subject) && clocks_[other] == subject) {
             need_age(other, settles ? 0 : of_a_deadline);
             return true;

@@ -52,29 +52,31 @@ HWY_INLINE bool arithmetic_loop(Word* out, const MaskWord* mask, In in, Id lanes
             if (masked) result = hn::IfThenElse(mask_from(d, bytes(mask)[group] >> lane), result, load(out + lane));
             store(result, out + lane);
             // A number times 0 is 0, unless it is not finite.
-            if (checked) poison = hn::Or(poison, hn::Mul(result, hn::Zero(d)));
+            if (!checked) continue;
+            Vector nothing = hn::Mul(result, hn::Zero(d));
+            // Only the widest vectors have masks that cost less than the false alarms do.
+            if (width == 8) nothing = hn::IfThenElseZero(mask_from(d, bytes(mask)[group]), nothing);
+            poison = hn::Or(poison, nothing);
         }
     }
     return !hn::AllTrue(d, hn::Eq(poison, hn::Zero(d)));
 }
 
 template <Op op, bool checked, class In>
-HWY_INLINE bool arithmetic_of(Word* out, const MaskWord* mask, In in, Id lanes) {
-    return mask != nullptr ? arithmetic_loop<op, true, checked>(out, mask, in, lanes)
-                           : arithmetic_loop<op, false, checked>(out, mask, in, lanes);
+HWY_INLINE bool arithmetic_of(Word* out, const MaskWord* mask, bool spares, In in, Id lanes) {
+    return spares ? arithmetic_loop<op, true, checked>(out, mask, in, lanes)
+                  : arithmetic_loop<op, false, checked>(out, mask, in, lanes);
 }
 
 template <Op op>
-bool arithmetic(Word* out, const MaskWord* mask, const Streams& in, Id lanes) {
+bool arithmetic(Word* out, const MaskWord* mask, bool spares, const Streams& in, Id lanes) {
     constexpr bool can_fault = (program::traits(op) & program::pure) == 0;
     constexpr bool adds = op == Op::add || op == Op::subtract || op == Op::add_up_to || op == Op::subtract_down_to;
     using Common = ColumnAndUniforms<program::arity(op)>;
-    // The largest number plus less than this rounds back to itself.
-    constexpr double harmless_term = 0x1p969;
-    if (Common::fits(in) && (!adds || std::abs(program::to_number(*in[1].data)) < harmless_term))
-        return arithmetic_of < op, can_fault && !adds > (out, mask, Common(in), lanes);
+    if (Common::fits(in) && (!adds || std::abs(program::to_number(*in[1].data)) < program::harmless_term))
+        return arithmetic_of < op, can_fault && !adds > (out, mask, spares, Common(in), lanes);
     alignas(64) Spare spare;
-    return arithmetic_of<op, can_fault>(out, mask, Readers<program::arity(op)>(in, spare.data()), lanes);
+    return arithmetic_of<op, can_fault>(out, mask, spares, Readers<program::arity(op)>(in, spare.data()), lanes);
 }
 
 template <Op op>

@@ -39,6 +39,12 @@ bool Selection::run_pairs(Id first, Id count) {
         const bool yields = body_.back().op == Op::yield;
         const program::Instruction* unstable = body_.data() + (closest_ != nullptr ? query_.stable_size : 0);
         vm_.execute(pairs, body_.data(), unstable, passing);
+        if (effects.faults != before.faults && count == 1) {
+            // Within the radius, this candidate stops the run. Beyond it, it should not have been looked at.
+            MaskWord within = 1;
+            measure_clearances(first, &within, 1);
+            if (within == 0 && !effects.out_of_time) effects.roll_back(before);
+        }
         measure_clearances(first, passing, words);
         if (any_set(passing, words))
             vm_.execute(pairs, unstable, body_.data() + body_.size() - (yields ? 1 : 0), passing);
@@ -53,8 +59,9 @@ bool Selection::run_pairs(Id first, Id count) {
 #define CBP_CASE(how) \
     case Fold::how: fold<Fold::how>(first, passing, words, values); break;
         CBP_CASE(count)
-    CBP_CASE(any)
-    CBP_CASE(nearest) CBP_CASE(sum) CBP_CASE(lowest) CBP_CASE(highest) CBP_CASE(best) CBP_CASE(pick)
+        CBP_CASE(any)
+    CBP_CASE(nearest)
+    CBP_CASE(sum) CBP_CASE(lowest) CBP_CASE(highest) CBP_CASE(best) CBP_CASE(pick)
 #undef CBP_CASE
         case Fold::each:
         fold<Fold::count>(first, passing, words, values);

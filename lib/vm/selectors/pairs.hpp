@@ -10,7 +10,7 @@ struct Pairs {
     // Only the first `size` of each count.
     PlainVector<program::Id> lanes;
     PlainVector<store::Handle> candidates;
-    PlainVector<double> distances;  // squared
+    PlainVector<double> distances;  // squared, if the selector measures distance
     program::Id size = 0;
 
     void make_room(std::size_t more) {

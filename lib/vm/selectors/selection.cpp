@@ -49,14 +49,6 @@ void Selection::run(const MaskWord* active) {
     flush();
 }
 
-std::span<Id> Selection::list(const MaskWord* lanes) {
-    MaskWord* copy = vm_.stack_.take<MaskWord>(frame_.words);
-    const Id count = vm_.kernels_.take(copy, lanes, const_cast<MaskWord*>(lanes), frame_.words, false);
-    Id* listed = vm_.stack_.take<Id>(count + 8);
-    vm_.kernels_.list_lanes(listed, lanes, frame_.words, count);
-    return {listed, count};
-}
-
 bool Selection::lanes_are_of_the_kind() const {
     const std::vector<Id>& kinds = frame_.table->shape().kinds;
     return std::ranges::find(kinds, query_.kind) != kinds.end();
@@ -110,9 +102,14 @@ void Selection::pair_with_all(Id lane) {
     }
     const Handle asker = self(lane);
     if (query_.position == no_id) {
-        for (const Handle entity : members(lane)) {
-            if (is_settled(lane)) return;
-            if (entity != asker) pair(lane, entity);
+        for (std::span<const Handle> left = members(lane); !left.empty() && !is_settled(lane);) {
+            const std::span<const Handle> some = left.first(std::min<std::size_t>(left.size(), most_pairs()));
+            left = left.subspan(some.size());
+            pairs_.make_room(some.size());
+            const Handle* end = std::ranges::remove_copy(some, &pairs_.candidates[pairs_.size], asker).out;
+            const Id before = std::exchange(pairs_.size, static_cast<Id>(end - pairs_.candidates.data()));
+            std::fill_n(&pairs_.lanes[before], pairs_.size - before, lane);
+            if (pairs_.size >= most_pairs()) flush();
         }
         return;
     }

@@ -31,7 +31,7 @@ private:
     bool is_settled(Id lane) const;
 
     store::Handle self(Id lane) const { return frame_.table->handle(frame_.row(lane)); }
-    std::span<Id> list(const MaskWord* lanes);
+    std::span<Id> list(const MaskWord* lanes) { return vm_.list(frame_, lanes); }
     Id most_pairs() const { return std::min<Id>(vm_.batch_size_, 512); }
     void pair(Id lane, store::Handle candidate, double distance_squared = 0) {
         pairs_.add(lane, candidate, distance_squared);
