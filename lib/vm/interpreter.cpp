@@ -38,8 +38,11 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         for_each_lane(which + begin / 64, mask_words(end - begin), [&](Id lane) { rows.push_back(begin + lane); });
         return run(block, rows);
     }
-    for (Id base = begin; base < end; base += batch_size_) {
-        Frame frame{&code, &state_.tables[code.table], std::min(batch_size_, end - base), base, counting_, true};
+    // Batches of one size keep the registers as short as they can be.
+    const Id batches = std::max<Id>((end - begin + batch_size_ - 1) / batch_size_, 1);
+    const Id size = mask_words((end - begin + batches - 1) / batches) * 64;
+    for (Id base = begin; base < end; base += size) {
+        Frame frame{&code, &state_.tables[code.table], std::min(size, end - base), base, counting_, true};
         const Id words = mask_words(frame.count);
         if (!any_set(which + base / 64, words) || gives_up()) continue;
         const Stack::Level level(stack_);

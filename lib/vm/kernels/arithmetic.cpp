@@ -55,7 +55,7 @@ HWY_INLINE bool arithmetic_loop(Word* out, const MaskWord* mask, In in, Id lanes
             if (!checked) continue;
             Vector nothing = hn::Mul(result, hn::Zero(d));
             // Only the widest vectors have masks that cost less than the false alarms do.
-            if (width == 8) nothing = hn::IfThenElseZero(mask_from(d, bytes(mask)[group]), nothing);
+            if (width == 8 && !masked) nothing = hn::IfThenElseZero(mask_from(d, bytes(mask)[group]), nothing);
             poison = hn::Or(poison, nothing);
         }
     }
