@@ -56,15 +56,15 @@ bool Selection::run_pairs(Id first, Id count) {
     }
 
     switch (query_.fold) {
-#define CBP_CASE(how) \
-    case Fold::how: fold<Fold::how>(first, passing, words, values); break;
-        CBP_CASE(count)
-        CBP_CASE(any)
-    CBP_CASE(nearest)
-    CBP_CASE(sum) CBP_CASE(lowest) CBP_CASE(highest) CBP_CASE(best) CBP_CASE(pick)
-#undef CBP_CASE
-        case Fold::each:
-        fold<Fold::count>(first, passing, words, values);
+    case Fold::each:
+    case Fold::count: fold<Fold::count>(first, passing, words, values); break;
+    case Fold::any: fold<Fold::any>(first, passing, words, values); break;
+    case Fold::nearest: fold<Fold::nearest>(first, passing, words, values); break;
+    case Fold::sum: fold<Fold::sum>(first, passing, words, values); break;
+    case Fold::lowest: fold<Fold::lowest>(first, passing, words, values); break;
+    case Fold::highest: fold<Fold::highest>(first, passing, words, values); break;
+    case Fold::best: fold<Fold::best>(first, passing, words, values); break;
+    case Fold::pick: fold<Fold::pick>(first, passing, words, values); break;
     }
     return true;
 }
