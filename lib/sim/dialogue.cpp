@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 
 #include "sim/talk.hpp"
 #include "store/describe.hpp"
@@ -14,34 +15,44 @@ using program::TalkerPart;
 
 enum class Talkers { all, in_a_talk, due };
 
-// Whether or not they are playing. With several worlds, those that are due are all who are in a talk.
+// Passes over most rows that are not of this sort. With several worlds, all who are in a talk count as due.
+std::vector<vm::MaskWord> sift_talkers(Context& context, const store::Table& table, const TalkerPart& part,
+                                       Talkers which) {
+    const auto test = [&](program::Op op, program::Operand column, Word bound) {
+        std::vector<vm::MaskWord> rows(vm::mask_words(table.size()));
+        context.workers.kernels().comparison_of(op).whole(
+            rows.data(), {vm::Stream{table.words(column.index)}, vm::Stream{&bound, true}}, table.size());
+        return rows;
+    };
+    std::vector<vm::MaskWord> rows = test(
+        program::Op::same, part.state, context.program.talk_states[static_cast<std::size_t>(program::TalkState::free)]);
+    if (which == Talkers::due && context.state.worlds.size() == 1) {
+        std::ranges::transform(rows, test(program::Op::greater, part.deadline, program::to_word(context.played(0))),
+                               rows.begin(), std::bit_or{});
+    }
+    std::ranges::transform(rows, rows.begin(), std::bit_not{});
+    return rows;
+}
+
+// Visits all of that sort and perhaps others, whether or not they are playing.
 template <class Visit>
 void for_each_talker(Context& context, Talkers which, Visit visit) {
-    const vm::Kernels& kernels = context.workers.kernels();
-    const Word free = context.program.talk_states[static_cast<std::size_t>(program::TalkState::free)];
-    std::vector<vm::MaskWord> passed_over;
-    std::vector<vm::MaskWord> chosen;
+    constexpr Id few_rows = 16;
     for (const Id id : context.program.talker_tables) {
         const store::Table& table = context.state.tables[id];
-        const Id words = vm::mask_words(table.size());
         for (const TalkerPart& part : table.shape().talkers) {
-            passed_over.assign(2 * std::size_t{words}, 0);
-            const auto test = [&](Id first_word, program::Op op, program::Operand column, Word bound) {
-                kernels.comparison_of(op).whole(passed_over.data() + first_word,
-                                                {vm::Stream{table.words(column.index)}, vm::Stream{&bound, true}},
-                                                table.size());
-            };
-            if (which != Talkers::all) test(0, program::Op::same, part.state, free);
-            if (which == Talkers::due && context.state.worlds.size() == 1)
-                test(words, program::Op::greater, part.deadline, program::to_word(context.played(0)));
-            chosen.resize(words);
-            for (Id word = 0; word < words; ++word) chosen[word] = ~(passed_over[word] | passed_over[words + word]);
-            vm::for_each_lane(chosen.data(), words, [&](Id row) {
+            const auto visit_row = [&](Id row) {
                 if (row < table.size() && table.identity(row).life() == store::Life::alive &&
                     table.holds(table.shape().parts[part.part].present, row)) {
                     visit(Talker{table.handle(row), &part});
                 }
-            });
+            };
+            if (which == Talkers::all || table.size() <= few_rows) {
+                for (Id row = 0; row < table.size(); ++row) visit_row(row);
+            } else {
+                vm::for_each_lane(sift_talkers(context, table, part, which).data(), vm::mask_words(table.size()),
+                                  visit_row);
+            }
         }
     }
 }
@@ -185,7 +196,9 @@ std::string ask_to_choose(Context& context, Id world, const std::string& reply) 
 
 Talks::Talks(Context& context) : context_(context) {
     std::vector<Talker> talking;
-    for_each_talker(context, Talkers::in_a_talk, [&](Talker talker) { talking.push_back(talker); });
+    for_each_talker(context, Talkers::in_a_talk, [&](Talker talker) {
+        if (Talk(context, talker).state() != program::TalkState::free) talking.push_back(talker);
+    });
     std::ranges::stable_sort(talking, {}, [&](Talker talker) { return context.state.identity(talker.entity).serial; });
     for (const Talker talker : talking) {
         by_party_.emplace(talker.entity, talker);

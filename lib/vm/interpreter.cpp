@@ -39,8 +39,11 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         return run(block, rows);
     }
     // Batches of one size keep the registers as short as they can be.
-    const Id batches = std::max<Id>((end - begin + batch_size_ - 1) / batch_size_, 1);
-    const Id size = mask_words((end - begin + batches - 1) / batches) * 64;
+    Id size = batch_size_;
+    if (const Id rows = end - begin; rows > size) {
+        const Id batches = (rows + size - 1) / size;
+        size = mask_words((rows + batches - 1) / batches) * 64;
+    }
     for (Id base = begin; base < end; base += size) {
         Frame frame{&code, &state_.tables[code.table], std::min(size, end - base), base, counting_, true};
         const Id words = mask_words(frame.count);
