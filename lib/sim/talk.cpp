@@ -124,7 +124,8 @@ bool Talk::start(Handle speaker, store::Origin origin) {
 
 void Talk::update(std::size_t choice) {
     const program::Program& program = context_.program;
-    const auto position = static_cast<std::size_t>(number(part_.beat));
+    // A free talker is at no beat, so a snapshot is not checked for one.
+    const auto position = state() == State::free ? 0 : static_cast<std::size_t>(number(part_.beat));
     switch (state()) {
     case State::free: {
         const Handle focus = context_.state.get(self_, part_.focus);
