@@ -43,7 +43,7 @@ bool Talk::is_sound() const {
     const auto call_in = [&](Id column) { return number(Operand::column(column)); };
     const std::span calls = std::span(part_.calls).first(depth());
     if (!std::ranges::all_of(std::span(part_.calls).subspan(calls.size()), std::logical_not{}, call_in)) return false;
-    if (state() == State::free) return calls.empty();
+    if (state() == State::free) return calls.empty() && number(part_.beat) == 0;
     if (state() > State::pause || !context_.state.exists(partner()) || script() == nullptr) return false;
     const std::vector<Beat>& beats = script()->beats;
     const auto is_beat = [&](double position) { return position >= 0 && position < static_cast<double>(beats.size()); };
@@ -124,8 +124,7 @@ bool Talk::start(Handle speaker, store::Origin origin) {
 
 void Talk::update(std::size_t choice) {
     const program::Program& program = context_.program;
-    // A free talker is at no beat, so a snapshot is not checked for one.
-    const auto position = state() == State::free ? 0 : static_cast<std::size_t>(number(part_.beat));
+    const auto position = static_cast<std::size_t>(number(part_.beat));
     switch (state()) {
     case State::free: {
         const Handle focus = context_.state.get(self_, part_.focus);
