@@ -3,6 +3,7 @@
 
 #include "api/limits.hpp"
 #include "api/session.hpp"
+#include "base/counted.hpp"
 #include "compile/lower/outside.hpp"
 #include "sim/dialogue.hpp"
 #include "sim/steps.hpp"
@@ -28,8 +29,8 @@ Id key_named(const program::Program& program, std::string_view name) {
 std::vector<Word> argument_words(store::State& state, const program::Command& command,
                                  const std::vector<Value>& arguments) {
     if (arguments.size() != command.arguments.size()) {
-        throw invalid(fmt::format("'{}' takes {} argument{}, not {}", command.name, command.arguments.size(),
-                                  command.arguments.size() == 1 ? "" : "s", arguments.size()));
+        throw invalid(fmt::format("'{}' takes {}, not {}", command.name, counted(command.arguments.size(), "argument"),
+                                  arguments.size()));
     }
     std::vector<Word> all;
     for (std::size_t at = 0; at < arguments.size(); ++at) {

@@ -6,6 +6,7 @@
 #include <array>
 #include <map>
 
+#include "base/counted.hpp"
 #include "syntax/encoding.hpp"
 #include "verify/quoting.hpp"
 

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/counted.hpp"
 #include "base/text.hpp"
 #include "study/render.hpp"
-#include "verify/quoting.hpp"
 
 namespace cbp::study {
 namespace {
 
-using verify::counted;
 using Row = std::vector<std::string>;
 
 constexpr std::size_t shown_texts = 5;

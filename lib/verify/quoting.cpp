@@ -1,6 +1,5 @@
 #include "verify/quoting.hpp"
 
-#include <fmt/format.h>
 #include <utf8.h>
 
 #include "base/text.hpp"
@@ -48,10 +47,6 @@ std::string shell_word(std::string_view text) {
     std::string word = "'";
     for (const char byte : text) word += byte == '\'' ? R"('\'')" : std::string(1, byte);
     return word + "'";
-}
-
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 }  // namespace cbp::verify

@@ -20,7 +20,4 @@ std::string json_list(const Items& items, Render render) {
 // One word to a POSIX shell, quoted only if it has to be.
 std::string shell_word(std::string_view text);
 
-// `1 test`, `2 tests`.
-std::string counted(std::size_t count, std::string_view noun);
-
 }  // namespace cbp::verify

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/counted.hpp"
 #include "yarn/check.hpp"
 #include "yarn/inference.hpp"
 #include "yarn/library.hpp"
@@ -167,10 +168,9 @@ private:
 
     bool has_arity(const Expr& call, std::size_t arity, std::vector<Note> notes = {}) {
         if (call.parts.size() == arity) return true;
-        report_.error(
-            call.span,
-            fmt::format("'{}' takes {} argument{}, not {}", call.name, arity, arity == 1 ? "" : "s", call.parts.size()),
-            {}, std::move(notes));
+        report_.error(call.span,
+                      fmt::format("'{}' takes {}, not {}", call.name, counted(arity, "argument"), call.parts.size()),
+                      {}, std::move(notes));
         return false;
     }
 

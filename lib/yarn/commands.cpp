@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/counted.hpp"
 #include "base/text.hpp"
 #include "syntax/encoding.hpp"
 #include "yarn/library.hpp"
@@ -73,10 +74,10 @@ syntax::Block Translator::send(const Text& command) {
     if (declared == scenario.commands.end()) return {send};
     const std::size_t arity = declared->arguments.size();
     if (words.size() - 1 != arity) {
-        throw Mistake{command.span,
-                      fmt::format("'{}' takes {} argument{}, not {}", send.name.text, arity, arity == 1 ? "" : "s",
-                                  words.size() - 1),
-                      "the scenario says so under `commands`"};
+        throw Mistake{
+            command.span,
+            fmt::format("'{}' takes {}, not {}", send.name.text, counted(arity, "argument"), words.size() - 1),
+            "the scenario says so under `commands`"};
     }
     for (std::size_t place = 0; place < arity; ++place)
         send.arguments.push_back(argument_from(words[place + 1], declared->arguments[place], *this));

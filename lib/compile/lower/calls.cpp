@@ -1,6 +1,7 @@
 // Calls: of the library's functions, and of the scenario's own, which are expanded in place.
 #include <fmt/format.h>
 
+#include "base/counted.hpp"
 #include "compile/lower/library.hpp"
 #include "compile/lower/outside.hpp"
 
@@ -71,9 +72,7 @@ std::vector<Value> lower_arguments(Lowering& at, const std::vector<ExprPtr>& giv
         names.reserve(declared.size());
         for (const model::Argument& argument : declared)
             names.push_back(argument.name.text + ": " + argument.type.text);
-        at.error(span,
-                 fmt::format("'{}' takes {} argument{}, not {}", callee, declared.size(),
-                             declared.size() == 1 ? "" : "s", given.size()),
+        at.error(span, fmt::format("'{}' takes {}, not {}", callee, counted(declared.size(), "argument"), given.size()),
                  declared.empty() ? "" : fmt::format("{}({})", callee, fmt::join(names, ", ")));
     }
     std::vector<Value> values;
@@ -113,9 +112,7 @@ Value lower_call(Lowering& at, const Expr& call) {
     const LibraryFunction* function = find_library_function(call.name.text);
     if (function == nullptr) return unknown_function(at, call);
     if (call.parts.size() < function->fewest || call.parts.size() > function->most) {
-        at.error(call.span,
-                 fmt::format("`{}` cannot take {} argument{}", call.name.text, call.parts.size(),
-                             call.parts.size() == 1 ? "" : "s"),
+        at.error(call.span, fmt::format("`{}` cannot take {}", call.name.text, counted(call.parts.size(), "argument")),
                  fmt::format("write `{}`", function->usage));
         return at.unknown(function->result);
     }

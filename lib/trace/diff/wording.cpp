@@ -5,14 +5,11 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/counted.hpp"
 #include "base/source.hpp"
 
 namespace cbp::trace::diff {
 namespace {
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 std::string describe_shift(std::int64_t shift) {
     if (shift == 0) return "on time";
