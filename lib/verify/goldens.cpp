@@ -64,11 +64,7 @@ std::optional<Finding> compare_with_golden(const Golden& golden, const trace::Sp
         trace::Reader actual = spool.read("this run");
         const auto difference = trace::diff::compare(expected, actual, comparing_with(golden, first_tick));
         if (!difference.divergence) return std::nullopt;
-        const auto tick_of = [](const std::optional<trace::diff::Line>& line) {
-            return line ? line->tick : trace::max_tick;
-        };
-        const auto& [left, right] = difference.divergence->events;
-        Finding finding = failure(std::min(tick_of(left), tick_of(right)), "the trace differs from the golden",
+        Finding finding = failure(difference.divergence->tick(), "the trace differs from the golden",
                                   "if the change is meant, accept it with --update");
         const Sources sources = sources_of(scenario);
         finding.details = trace::diff::render_text(difference, {{}, {&spool, &sources}}, colour);

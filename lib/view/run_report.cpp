@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <map>
 
 #include "api/session.hpp"
 #include "trace/spool.hpp"
@@ -93,11 +93,6 @@ std::string side_json(const Compared& side, const std::string& label, std::uint6
     return json::object({{"label", json::text(label)}, {"recording", recording.json(nullptr)}});
 }
 
-std::uint64_t tick_of(const diff::Divergence& divergence) {
-    const auto& [left, right] = divergence.events;
-    return std::min(left ? left->tick : trace::max_tick, right ? right->tick : trace::max_tick);
-}
-
 std::string comparison_json(const diff::Result& result) {
     const diff::Divergence divergence = result.divergence.value_or(diff::Divergence{});
     const auto lines_json = [&](diff::Side side) {
@@ -111,7 +106,7 @@ std::string comparison_json(const diff::Result& result) {
                                                      json::text(clipped(line.text, longest_compared_line)));
                               })}});
     };
-    return json::object({{"tick", result.divergence ? std::to_string(tick_of(divergence)) : "null"},
+    return json::object({{"tick", result.divergence ? std::to_string(divergence.tick()) : "null"},
                          {"sides", json::list(diff::both_sides, lines_json)}});
 }
 
@@ -171,7 +166,7 @@ std::string run_report(const Replay& replay) {
 std::string diff_report(const diff::Sides<Compared>& sides, diff::Options options) {
     const diff::Result difference = compare(sides, std::move(options));
     return compared_page(difference.names.left + " against " + difference.names.right, sides, difference,
-                         difference.divergence ? tick_of(*difference.divergence) : 0);
+                         difference.divergence ? difference.divergence->tick() : 0);
 }
 
 }  // namespace cbp::view

@@ -53,8 +53,7 @@ private:
     }
 
     void print_divergence(const Divergence& divergence) {
-        const auto& [left, right] = divergence.events;
-        const std::uint64_t tick = left && right ? std::min(left->tick, right->tick) : (left ? left : right)->tick;
+        const std::uint64_t tick = divergence.tick();
         print_heading(
             result_.tolerance
                 ? fmt::format("First difference beyond the tolerance, at tick {} (that entity's events only):", tick)

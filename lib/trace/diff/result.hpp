@@ -1,6 +1,7 @@
 // What a comparison of two traces found. Left is the old or expected trace, right the new or actual one.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -43,6 +44,11 @@ struct Divergence {
     Sides<std::vector<Line>> before;
     Sides<std::vector<Line>> after;
 
+    // Of the earlier event.
+    std::uint64_t tick() const {
+        const auto& [left, right] = events;
+        return left && right ? std::min(left->tick, right->tick) : (left ? left : right)->tick;
+    }
     bool operator==(const Divergence&) const = default;
 };
 
