@@ -5,6 +5,7 @@
 
 #include "api/loading.hpp"
 #include "base/float_mode.hpp"
+#include "model/file_set.hpp"
 #include "model/keys.hpp"
 #include "syntax/yaml.hpp"
 
@@ -104,6 +105,14 @@ std::vector<std::string> ScenarioFile::included() const {
         if (sources.path(file) != model::builtin_path) paths.push_back(sources.path(file));
     }
     return paths;
+}
+
+bool ScenarioFile::is_replay() const {
+    const Sources& sources = *read_->file.sources;
+    if (sources.size() == 0 || sources.text(1).find("replay") == std::string::npos) return false;
+    Diagnostics ignored;
+    const auto tree = syntax::parse_yaml(sources, 1, ignored);
+    return tree && model::is_replay(*tree->root);
 }
 
 // A broken scenario must not pass unseen, so one telling key is enough, even misspelt.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/counted.hpp"
 #include "engine/naming.hpp"
 #include "engine/run.hpp"
 #include "explore/shrink.hpp"
@@ -38,7 +39,7 @@ public:
         const bool is_timely = move.action == nullptr ? was_prompt && !program.can_pause && !program.can_switch_scenes
                                                       : ticks == 1 && (steps.empty() || (was_prompt || pressed_));
         pressed_ = move.action != nullptr && move.action->move->kind == MoveKind::press;
-        const std::string wait = is_timely ? "" : fmt::format("wait: {} tick{}, ", ticks, ticks == 1 ? "" : "s");
+        const std::string wait = is_timely ? "" : fmt::format("wait: {}, ", counted(ticks, "tick"));
         steps.push_back(fmt::format("{{{}{}}}", wait, text_of(move)));
     }
 
@@ -70,13 +71,6 @@ private:
     bool pressed_ = false;
 };
 
-bool has_a_script(const model::Scenario& scenario) {
-    using Kind = model::Expectation::Kind;
-    return !scenario.input.empty() || std::ranges::any_of(scenario.expectations, [](const model::Expectation& one) {
-        return one.kind != Kind::always && one.kind != Kind::never;
-    });
-}
-
 std::string path_from(const std::string& out, const std::string& path) {
     std::error_code error;
     const fs::path relative = fs::relative(fs::absolute(path, error), fs::absolute(out, error).parent_path(), error);
@@ -96,8 +90,8 @@ std::string comment_on(FaultKind kind) {
 
 std::string scenario_text(Player& player, const Fault& fault, const Options& options, const std::string& path) {
     const engine::Compiled& written = player.game().written;
-    std::string text = comment_on(fault.kind) + "include: " + to_yaml(path_from(path, written.path)) + "\n";
-    if (has_a_script(written.model)) text += "replay: true\n";
+    std::string text =
+        comment_on(fault.kind) + "include: " + to_yaml(path_from(path, written.path)) + "\nreplay: true\n";
     if (options.seed) text += fmt::format("seed: {}\n", *options.seed);
     if (!options.overrides.empty()) text += "params:\n";
     for (auto change = options.overrides.begin(); change != options.overrides.end(); ++change) {

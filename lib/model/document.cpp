@@ -129,7 +129,9 @@ std::optional<Document> Document::read(const std::string& path, const std::optio
     files->set = std::move(*set);
     const std::uint32_t builtins = sources.add(std::string(builtin_path), builtin_source_for(files->set));
     files->builtins = syntax::parse_yaml(sources, builtins, diagnostics);
-    for (const ScenarioFile& file : files->set.files) {
+    const std::span<const ScenarioFile> all = files->set.files;
+    const bool replays = reader.flag(all.back().tree->root->find("replay"));
+    for (const ScenarioFile& file : replays ? all.last(1) : all) {
         for (const auto& [key, node] : reader.entries(file.tree->root->find("tests"), "a map of tests")) {
             if (key->text().empty()) reader.expected(*key, "the name of a test");
             Test test{{key->text(), key->span}, read_seeds(reader, reader.fields(node, keys::test)["seeds"])};

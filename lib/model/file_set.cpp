@@ -97,6 +97,11 @@ std::optional<FileSet> read_files(const std::string& path, const std::optional<s
     return FileWalker(reader, read, importer).walk(path, text);
 }
 
+bool is_replay(const YamlNode& root) {
+    const YamlNode* flag = root.find("replay");
+    return flag != nullptr && word_of(*flag) == "true";
+}
+
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path) {
     return (fs::path(sources.path(source)).parent_path() / path).string();
 }

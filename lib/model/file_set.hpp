@@ -32,6 +32,9 @@ struct FileSet {
 std::optional<FileSet> read_files(const std::string& path, const std::optional<std::string>& text, const ReadFile& read,
                                   const Importer* importer, Reader& reader);
 
+// Whether a file, by its root, says `replay: true`.
+bool is_replay(const YamlNode& root);
+
 // `path` as seen from the folder of the source that names it.
 std::string path_beside(const Sources& sources, std::uint32_t source, const std::string& path);
 

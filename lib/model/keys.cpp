@@ -55,7 +55,7 @@ const Section settings{"settings", "a scenario", {
 
 const Section scenario{"scenario", "a scenario", {
     {"include", "[scalar]", "Files, relative to this one, whose definitions come first."},
-    {"replay", "flag", "Whether to drop the included files' input, and their expectations but always and never."},
+    {"replay", "flag", "Whether to drop the included files' input, tests, and expectations but always and never."},
     {"tests", "{test}", "Variants that each run afresh. Their expect and params add; other keys replace."},
 }, &settings};
 

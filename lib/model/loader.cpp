@@ -32,9 +32,9 @@ std::vector<const YamlNode*> Loader::top_items(std::string_view key) {
     return all;
 }
 
-bool Loader::is_replaced(const YamlNode& node) {
+bool Loader::is_replaced(const YamlNode& node) const {
     const ScenarioFile& main = files.files.back();
-    return flag(Fields(main.tree->root, keys::scenario)["replay"]) && node.span.file != main.source;
+    return is_replay(*main.tree->root) && node.span.file != main.source;
 }
 
 void Loader::check_overrides(const std::vector<YamlEntry>& definitions, std::string_view noun) {

@@ -19,7 +19,7 @@ public:
     std::vector<const YamlNode*> top_items(std::string_view key);
     std::vector<const YamlNode*> top_values(std::string_view key) const;
     // Whether it is in an included file, and the main file says `replay: true`.
-    bool is_replaced(const YamlNode& node);
+    bool is_replaced(const YamlNode& node) const;
     // Reports the definitions of one thing, in the files' order, that the last cannot override.
     void check_overrides(const std::vector<YamlEntry>& definitions, std::string_view noun);
 

@@ -82,6 +82,16 @@ class Suites(CliTest):
                          [["parts/rules.yaml"], ["compose.yml"], ["old.trace"]])
         self.assertEqual(self.cbp_json("check", ".")["files"], ["main.yaml"])
 
+    def test_a_replay_neither_hides_nor_inherits_the_tests_of_its_game(self):
+        self.write("rules.yaml", "world: {n: 0}")
+        self.write("game.yaml", "include: rules.yaml\ntests: {own: {expect: {finally: world.n == 1}}}")
+        self.write("way.yaml", "include: game.yaml\nreplay: true\ninput: {do: world.n = 2}\n"
+                   "expect: {finally: world.n == 2}")
+        report = self.cbp_json("test", ".", status=1)
+        self.assertEqual([(test["file"], test["test"], test["ok"]) for test in report["tests"]],
+                         [("game.yaml", "own", False), ("way.yaml", None, True)])
+        self.assertEqual(report["included"], ["rules.yaml"])
+
     def test_a_broken_scenario_is_not_passed_over(self):
         for text in ("entites: {a: {}}", "entities: {a: [", ""):
             with self.subTest(text):

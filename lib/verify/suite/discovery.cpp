@@ -70,8 +70,10 @@ void walk(const fs::path& folder, std::vector<Candidate>& candidates, std::vecto
 void open(Candidate& candidate) {
     candidate.key = file_key(candidate.path);
     const ScenarioFile& file = candidate.file.emplace(candidate.path);
-    for (const std::string& path : file.included()) candidate.includes.insert(file_key(path));
     candidate.foreign = !candidate.named && file.is_foreign();
+    // What a replay includes has input and expectations that only a run of its own puts to the test.
+    if (file.is_replay()) return;
+    for (const std::string& path : file.included()) candidate.includes.insert(file_key(path));
 }
 
 }  // namespace

@@ -53,6 +53,8 @@ public:
 
     const std::vector<TestCase>& tests() const;
     std::vector<std::string> included() const;  // the paths of its other files
+    // Whether it says `replay: true`, and so does not test what it includes.
+    bool is_replay() const;
     // Whether it is YAML for some other tool, rather than a scenario, however broken.
     bool is_foreign() const;
     // Every error and warning, of the file as written and of each test.
