@@ -131,9 +131,9 @@ Value in_state(Lowering& at, const Expr& call) {
         report_state(at, name, owners, "no scene has");
         return boolean(any);
     }
-    const Id* named = call.parts.size() == 2 && call.parts[0]->kind == Expr::Kind::name
-                          ? find_in(compilation.name_ids, call.parts[0]->name.text)
-                          : nullptr;
+    const bool is_by_name = call.parts.size() == 2 && call.parts[0]->kind == Expr::Kind::name &&
+                            at.scope.locals.find(call.parts[0]->name.text) == nullptr;
+    const Id* named = is_by_name ? find_in(compilation.name_ids, call.parts[0]->name.text) : nullptr;
     const bool is_plain =
         named != nullptr && !compilation.declarations[compilation.names[*named].declarations[0]].entity->count;
     if (call.parts.size() == 1 && !at.scope.plan->lenient) {

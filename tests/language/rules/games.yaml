@@ -22,6 +22,11 @@ tests:
         elixir: {gold: Price.potion.gold * 2}
         potion: {gold: 10}
     expect: {finally: Price.elixir.gold == 20}
+  an_argument_hides_an_entity:
+    machines: {gait: {states: {walk: {}}}}
+    define: {walks(hero entity): "in_state(hero, walk)"}
+    entities: {hero: {}, guard: {machines: gait}}
+    expect: {finally: walks(guard) and not walks(hero)}
   rows:
     commands: {Buy: {item: Item}}
     entities:
