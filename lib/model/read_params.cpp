@@ -179,8 +179,12 @@ private:
             const auto tree = syntax::parse_yaml(loader_.sources(), snippet.file, loader_.diagnostics());
             return tree ? loader_.value(tree->root) : invalid_expression(snippet.span());
         }
-        return is_text(declared) ? syntax::parse_text(snippet, loader_.diagnostics())
-                                 : syntax::parse_expression(snippet, loader_.diagnostics());
+        if (is_text(declared)) return syntax::parse_text(snippet, loader_.diagnostics());
+        // As in YAML, `True` is `true`.
+        const YamlNode plain{.kind = YamlNode::Kind::scalar, .plain = true, .span = snippet.span(), .scalar = snippet};
+        const std::string_view word = word_of(plain);
+        return word == "true" || word == "false" ? loader_.value(&plain)
+                                                 : syntax::parse_expression(snippet, loader_.diagnostics());
     }
 
     bool is_mentioned(std::string_view name) {

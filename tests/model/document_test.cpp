@@ -83,6 +83,11 @@ TEST(Overrides, TakeBareWordsForText) {
     EXPECT_EQ(values(Loaded(text, {{"who", "{text: Bo}"}}).scenario.params), "who='Bo' n=1 v=vec(0, 0, 0)");
 }
 
+TEST(Overrides, SpellBoolsAsYamlDoes) {
+    const Loaded loaded("params: {a: false, b: true, t: {text: x}}", {{"a", "True"}, {"b", "FALSE"}, {"t", "True"}});
+    EXPECT_EQ(values(loaded.scenario.params), "a=true b=false t='True'");
+}
+
 TEST(Overrides, AreLocated) {
     EXPECT_EQ(Loaded("params: {speed: 1}", {{"sped", "2"}}).rendered(),
               "--set sped:1:1: error: unknown param 'sped'\n"
