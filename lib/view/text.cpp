@@ -46,6 +46,15 @@ bool is_in(std::span<const Range> ranges, char32_t character) {
                                [&](Range range) { return character >= range.first && character <= range.last; });
 }
 
+// A trace from a file may hold any bytes. One that starts no character is taken alone.
+char32_t take_character(std::string_view::iterator& at, std::string_view::iterator end) {
+    constexpr std::ptrdiff_t longest = 4;
+    const bool is_ascii = static_cast<unsigned char>(*at) < 0x80;
+    if (is_ascii || utf8::find_invalid(at, at + std::min(longest, end - at)) != at) return utf8::unchecked::next(at);
+    ++at;
+    return U'\ufffd';
+}
+
 std::size_t width_of(char32_t character) {
     return is_in(zero_width, character) ? 0 : is_in(double_width, character) ? 2 : 1;
 }
@@ -55,7 +64,7 @@ std::size_t fitting(std::string_view text, std::size_t columns) {
     std::size_t used = 0;
     for (auto at = text.begin(); at < text.end();) {
         const auto start = at;
-        used += width_of(utf8::unchecked::next(at));
+        used += width_of(take_character(at, text.end()));
         if (used > columns) return static_cast<std::size_t>(start - text.begin());
     }
     return text.size();
@@ -67,7 +76,7 @@ std::string printable(std::string_view text) {
     std::string result;
     for (auto at = text.begin(); at < text.end();) {
         const auto start = at;
-        const char32_t character = utf8::unchecked::next(at);
+        const char32_t character = take_character(at, text.end());
         const bool is_control = character < 0x20 || (character >= 0x7f && character < 0xa0);
         if (is_control || character == 0xfffe || character == 0xffff)
             result += ' ';
@@ -98,7 +107,7 @@ std::string isolated(std::string_view text) {
     bool is_needed = false;
     std::size_t open = 1;
     for (auto at = text.begin(); at < text.end();) {
-        const char32_t character = utf8::unchecked::next(at);
+        const char32_t character = take_character(at, text.end());
         is_needed |= is_in(directional, character);
         // The text's own isolates must neither end ours nor outlast it.
         if (character == isolate_end && open == 1) continue;
@@ -112,7 +121,7 @@ std::string isolated(std::string_view text) {
 
 std::size_t columns_of(std::string_view text) {
     std::size_t columns = 0;
-    for (auto at = text.begin(); at < text.end();) columns += width_of(utf8::unchecked::next(at));
+    for (auto at = text.begin(); at < text.end();) columns += width_of(take_character(at, text.end()));
     return columns;
 }
 

@@ -16,6 +16,11 @@ TEST(Text, IsCutBetweenCharactersByItsWidth) {
     EXPECT_EQ(clipped("abc", 0), "");
 }
 
+TEST(Text, IsNotReadPastItsEndIfItIsNotUtf8) {
+    EXPECT_EQ(columns_of("\xf0xyz"), 4U);
+    EXPECT_EQ(printable(std::string_view("a\xf0\x9f\x98\x80").substr(0, 2)), "a\xf0");
+}
+
 TEST(Text, WrapsAtSpacesAndClipsItsLastLine) {
     EXPECT_THAT(wrapped("one two three four", 7, 2), ElementsAre("one two", "three …"));
     EXPECT_THAT(wrapped("abcdefgh", 3, 5), ElementsAre("abc", "def", "gh"));
