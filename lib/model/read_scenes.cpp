@@ -6,6 +6,8 @@
 namespace cbp::model {
 namespace {
 
+constexpr std::size_t most_scenes = 65'000;  // a world keeps the number of its scene in 16 bits
+
 Entity read_entity(Loader& loader, const Name& name, const YamlNode& node) {
     const Fields fields = loader.fields(&node, keys::entity);
     if (fields["prefab"] != nullptr && fields["extends"] != nullptr) {
@@ -92,6 +94,10 @@ void read_entities_and_scenes(Loader& loader) {
     const auto start =
         std::ranges::min_element(written, {}, [](const YamlEntry& entry) { return entry.key->span.file; });
     if (start != written.end()) std::rotate(written.begin(), start, start + 1);
+    if (written.size() > most_scenes) {
+        loader.error(written[most_scenes].key->span, fmt::format("more scenes than the limit of {}", most_scenes));
+        written.resize(most_scenes);
+    }
     for (const auto& [key, node] : written) {
         const Name name = loader.name(key, "a scene");
         if (loader.scenes.define(name, loader))

@@ -32,6 +32,12 @@ class Loading(HeavyTest):
             return f"duration: 2 ticks\nentities: {{a: {{machines: m}}}}\nmachines:\n  m:\n    states:\n{states}"
         self.boundary(machine, 65_000, FAILS_TO_LOAD, "65000")
 
+    def test_most_scenes(self):
+        def scenes(count):
+            return ("duration: 2 ticks\ninput: {do: scene s64999}\nexpect: {finally: in_scene(s64999)}\nscenes:\n"
+                    + "".join(f"  s{at}: {{}}\n" for at in range(count)))
+        self.boundary(scenes, 65_000, FAILS_TO_LOAD, "65000")
+
     def test_most_bytes(self):
         def mesh(size):
             return with_mesh(self.save("rock.obj", "v 0 0 0\nf 1 1 1\n#".ljust(size, "-")))
