@@ -141,7 +141,9 @@ Status CommandLine::run(int argc, char** argv) {
         }
         std::vector<std::string> names;
         for (const CLI::App* command : app_->get_subcommands({})) names.push_back(command->get_name());
-        const std::string guess = did_you_mean(argv[1], names);
+        std::string guess = did_you_mean(argv[1], names);
+        if (std::error_code unreadable; guess.empty() && std::filesystem::is_regular_file(argv[1], unreadable))
+            guess = "to run a file, write `cbp-sim run FILE`";
         throw UsageError(
             fmt::format("unknown command '{}'\n{}", argv[1], guess.empty() ? "see `cbp-sim --help`" : guess));
     }

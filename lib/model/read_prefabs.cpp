@@ -35,6 +35,9 @@ void append_tags(Loader& loader, const YamlNode* node, std::vector<Name>& kinds)
 
 void append_machines(Loader& loader, const YamlNode* node, std::vector<int>& machines) {
     if (node == nullptr) return;
+    if (node->is_map())
+        return loader.expected(*node, "the name of a machine",
+                               "declare it under the file's `machines`, and name it here");
     std::unordered_set<int> present(machines.begin(), machines.end());
     for (const Name& name : loader.names(node, "a machine")) {
         const int machine = loader.machines.resolve(name, loader);

@@ -25,6 +25,12 @@ bool has_open_quote(std::string_view code) {
     return quote != '\0';
 }
 
+const char* hint_for_key_in_block(std::string_view key) {
+    if (keys::branch.find(key) != nullptr) return "it belongs in the same list item as its 'if'";
+    if (key.find('?') != std::string_view::npos) return "in place of 'c ? a : b', write 'a if c else b'";
+    return "a statement has no colon, as in 'send Hit'; a map here needs 'if', 'match' or 'repeat'";
+}
+
 // A number, with its sign taken in, or a bare name.
 ExprPtr case_label(const YamlNode& key) {
     if (!key.text().empty() && !syntax::is_digit(key.text()[0]) &&
@@ -179,10 +185,7 @@ std::optional<Statement> Reader::compound_statement(const YamlNode& node) {
         if (node.entries.empty()) return std::nullopt;
         const YamlNode& key = *node.entries.front().key;
         if (has_open_quote(key.text()) && is_misread(node, keys::branch)) return std::nullopt;
-        const bool is_stray = keys::branch.find(key.text()) != nullptr;
-        error(key.span, fmt::format("unknown key '{}' in a block", key.text()),
-              is_stray ? "it belongs in the same list item as its 'if'"
-                       : "a statement has no colon, as in 'send Hit'; a map here needs 'if', 'match' or 'repeat'");
+        error(key.span, fmt::format("unknown key '{}' in a block", key.text()), hint_for_key_in_block(key.text()));
         return std::nullopt;
     }
     result.has_else = node.find("else") != nullptr;

@@ -30,6 +30,19 @@ constexpr std::array<std::pair<std::string_view, Kind>, 16> verbs{{
     {"run", Kind::run},
 }};
 
+std::string hint_for_unknown_verb(std::string_view word) {
+    if (word == "wait" || word == "sleep")
+        return "a block takes no time: give a transition `after`, or write 'send NAME after 1s'";
+    if (word == "goto") return "only a transition changes the state, with `to`";
+    if (word == "print") return "write 'log'";
+    std::vector<std::string> names;
+    names.reserve(verbs.size());
+    for (const auto& verb : verbs) names.emplace_back(verb.first);
+    const std::string guess = did_you_mean(word, names);
+    return guess.empty() ? fmt::format("a command is sent with 'send {0}', and an action run with 'run {0}'", word)
+                         : guess;
+}
+
 std::optional<Operator> assignment_operator(std::string_view sign) {
     if (sign == "=") return Operator::assign;
     if (sign == "+=") return Operator::add;
@@ -179,13 +192,8 @@ private:
             (start.kind != Expr::Kind::name && start.kind != Expr::Kind::call)) {
             lexer_.fail("'=', '+=', '-=', '*=' or '/='", lexer_.at("==") ? "to assign, write '='" : "");
         }
-        std::vector<std::string> names;
-        names.reserve(verbs.size());
-        for (const auto& verb : verbs) names.emplace_back(verb.first);
-        std::string hint = did_you_mean(first.text, names);
-        if (hint.empty())
-            hint = fmt::format("a command is sent with 'send {0}', and an action run with 'run {0}'", first.text);
-        throw ParseError{lexer_.span(first), fmt::format("unknown statement '{}'", first.text), hint};
+        throw ParseError{lexer_.span(first), fmt::format("unknown statement '{}'", first.text),
+                         hint_for_unknown_verb(first.text)};
     }
 
     Lexer& lexer_;

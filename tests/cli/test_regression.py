@@ -166,6 +166,7 @@ class Run(CliTest):
             with self.subTest(flags):
                 self.cbp("run", "lamp.yaml", *flags.split(), status=2)
         self.assertFalse((self.folder / "s").exists())
+        self.assertIn("cbp-sim run FILE", self.cbp("lamp.yaml", status=2).stderr)
 
     def test_diff_reads_every_form_and_filters(self):
         self.write("lamp.yaml", LAMP)

@@ -11,6 +11,8 @@ namespace {
 using Form = Reference::Form;
 using program::Field;
 
+constexpr std::string_view state_hint = "to test a machine, write `in_state(ENTITY, STATE)`";
+
 Reference failed(Lowering& at, Span span, std::string message, std::string hint = {}) {
     return refer_to_value(at.error(span, std::move(message), std::move(hint)), span);
 }
@@ -116,6 +118,7 @@ bool check_has(Lowering& at, const Reference& entity, const std::string& compone
             hint = fmt::format("did you mean '{}.{}'?", part.name(), name.text);
     }
     if (component.empty() && name.text == "position") hint = "give it a place with `at:`";
+    if (component.empty() && name.text == "state" && !plan->machines.empty()) hint = state_hint;
     const std::string& owner = at.compilation.names[entity.value.named].text;
     at.error(name.span, fmt::format("'{}' has no '{}{}{}'", owner, component, component.empty() ? "" : ".", name.text),
              hint);
@@ -140,6 +143,7 @@ Reference foreign_member(Lowering& at, const Reference& entity, const std::strin
             }
         }
         if (name.text == "position") hint = "give it a place with `at:`";
+        if (label.text == "state" && hint.empty()) hint = state_hint;
         return unknown_var(at, name, fmt::format("no entity has '{}'", label.text), known, hint);
     }
     if (member.other != nullptr) {

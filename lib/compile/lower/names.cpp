@@ -153,6 +153,7 @@ std::string where_it_might_be(Lowering& at, const std::string& name) {
         if (at.compilation.rows[table].contains(name))
             return fmt::format("did you mean '{}.{}'?", at.compilation.scenario.tables[table].name.text, name);
     }
+    if (name == "yes" || name == "no" || name == "on" || name == "off") return "a bool is `true` or `false`";
     if (scope.role.who == Who::nobody) return {};
     if (at.compilation.world.contains(name)) return fmt::format("did you mean 'world.{}'?", name);
     for (const PartPlan& part : scope.plan->parts) {
@@ -174,9 +175,14 @@ std::string where_it_might_be(Lowering& at, const std::string& name) {
     }
     if (at.compilation.prefabs.contains(name))
         return fmt::format("that is a prefab: name an entity, or select them, as in `count({})`", name);
-    if (!at.compilation.tables_with_var.contains(name)) return {};
-    if (scope.role.who == Who::world) return fmt::format("no entity runs this code, so say whose: `NAME.{}`", name);
-    return fmt::format("other entities have this var, but '{}' does not; add it to its `vars`", scope.plan->name);
+    if (at.compilation.tables_with_var.contains(name)) {
+        if (scope.role.who == Who::world) return fmt::format("no entity runs this code, so say whose: `NAME.{}`", name);
+        return fmt::format("other entities have this var, but '{}' does not; add it to its `vars`", scope.plan->name);
+    }
+    const auto is_its_metric = [&](const model::Metric& metric) { return metric.name.text == name; };
+    if (std::ranges::any_of(at.compilation.scenario.metrics, is_its_metric))
+        return "that is a metric, which code cannot read; to share its expression, put that under `define`";
+    return name == "state" ? "to test a machine, write `in_state(STATE)`" : "";
 }
 
 Reference not_found(Lowering& at, const syntax::Name& name) {

@@ -1,0 +1,3 @@
+# exit 2, line 3: that is a metric
+metrics: {won: tick > 5}
+expect: {finally: won}

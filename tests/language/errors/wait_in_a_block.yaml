@@ -1,0 +1,3 @@
+# exit 2, line 3: takes no time
+entities:
+  door: {init: wait 1s}
