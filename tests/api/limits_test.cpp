@@ -21,17 +21,22 @@ TEST(Limit, waiting_inputs) {
     EXPECT_EQ(simulation.waiting_inputs(), limits::waiting_inputs);
 }
 
-// The size of a recording is an estimate, so this is true only to within an input.
+// The inputs so far are counted before another is added.
 TEST(Limit, recording_bytes) {
     constexpr std::size_t input_bytes = 32 << 10;
-    const auto replay = [&](std::size_t inputs) {
+    constexpr std::size_t bytes_besides_text = 24 + std::string_view("do: \"log ''\"").size();
+    const auto replay = [&](std::size_t beyond) {
         Simulation simulation(scenario_of(keypad), {.record = true});
-        for (; inputs > 0; --inputs) simulation.perform("log '" + std::string(input_bytes - 6, 'x') + "'");
+        for (std::size_t bytes = 0; bytes < limits::recording_bytes; bytes += input_bytes) {
+            const std::size_t letters = input_bytes - bytes_besides_text + (bytes == 0 ? beyond : 0);
+            simulation.perform("log '" + std::string(letters, 'x') + "'");
+        }
+        simulation.perform("log 1");
         simulation.step();
         return simulation.replay_scenario();
     };
-    EXPECT_GT(replay(limits::recording_bytes / input_bytes).size(), limits::recording_bytes);
-    EXPECT_ERROR(replay(limits::recording_bytes / input_bytes + 1), "1 MiB");
+    EXPECT_THAT(replay(0), ::testing::HasSubstr("log 1"));
+    EXPECT_ERROR(replay(1), "1 MiB");
 }
 
 TEST(Limit, spare_dialogue_nodes) {

@@ -1,5 +1,6 @@
 """The limits that take too much time or memory for every change. `scripts/check-all limits` runs these."""
 import os
+import statistics
 import time
 
 from boundary import FAILS_TO_LOAD, MIB, STOPS, BoundaryTest, caps_of, with_mesh
@@ -7,8 +8,9 @@ from serving import ServerTest
 
 
 def crowd(total, statement):
-    """Runs the statement that many times on tick 0."""
-    init = f"{{repeat: 'min(10000, {total} - (index - 1) * 10000)', do: {statement}}}"
+    """Runs the statement that many times on tick 0, the last time in one entity alone."""
+    rounds = f"{{repeat: 'min(10000, {total - 1} - (index - 1) * 10000)', do: {statement}}}"
+    init = f"[{rounds}, {{if: index == 1, then: {statement}}}]"
     return f"duration: 0\nentities: {{a: {{count: {total // 10_000 + 1}, init: {init}, reactions: {{on: Go}}}}}}"
 
 
@@ -69,8 +71,7 @@ class Running(HeavyTest):
     def test_step_effects(self):
         """They are counted before each batch of rows adds its own."""
         self.caps = caps_of(seconds=60, megabytes=6000)
-        self.run_text(crowd(20_000_000, "log 1"), "--trace=/dev/null")
-        self.refuses(crowd(20_010_000, "log 1"), STOPS, "20000000", "--trace=/dev/null")
+        self.boundary(lambda count: crowd(count, "log 1"), 20_000_000, STOPS, "20000000", "--trace=/dev/null")
 
     def test_waiting_commands(self):
         for statement in ("send Go", "send Go after 1s"):
@@ -87,12 +88,16 @@ class Running(HeavyTest):
         self.boundary(heap, 10_000_000, STOPS, "10000000")
 
     def test_all_text_bytes(self):
-        """Each entity has a text of its own, of half a MiB and a few bytes."""
-        def texts(count):
-            return (f"duration: 0\nparams: {{half: {{text: {'x' * (MIB // 2)}}}}}\n"
-                    f"entities: {{a: {{count: {count}, vars: {{s: \"'{{half}}{{index}}'\"}}}}}}")
-        self.run_text(texts(2047))
-        self.refuses(texts(2049), STOPS, "1073741824")
+        """They are counted before another is made. Each of the first 2,048 is half a MiB, with its 96 bytes."""
+        def texts(size):
+            return f"""
+duration: 0
+params: {{most: {{text: {'x' * (MIB // 2 - 96 - 4)}}}}}
+entities:
+  a: {{count: 2047, vars: {{s: "'{{most}}{{1000 + index}}'"}}}}
+  b: {{vars: {{s: "'{{most}}{{tick}}{'x' * (3 + size - 1024 * MIB)}'"}}, init: "s = 'one more on tick {{tick}}'"}}
+"""
+        self.boundary(texts, 1024 * MIB, STOPS, "1073741824")
 
 
 class Commands(HeavyTest):
@@ -126,11 +131,11 @@ class Commands(HeavyTest):
 
     def test_distinct_values(self):
         """Each of 128 metrics has 15,625 of them."""
-        values = self.drawn(40_001)
-        self.assertEqual(self.sweep(128, "--seeds=1..15625")[0]["median"], sorted(values[:15_625])[7812])
-        rounded = self.sweep(128, "--seeds=1..40001")[0]["median"]
-        self.assertNotIn(rounded, values)
-        self.assertAlmostEqual(rounded, sorted(values)[20_000], places=3)
+        values = self.drawn(15_626)
+        self.assertEqual(self.sweep(128, "--seeds=1..15625")[0]["median"], statistics.median(values[:-1]))
+        rounded = self.sweep(128, "--seeds=1..15626")[0]["median"]
+        self.assertNotAlmostEqual(rounded, statistics.median(values), places=12)
+        self.assertAlmostEqual(rounded, statistics.median(values), places=6)
 
     def test_paired_values(self):
         """Each of 100 metrics has 50,000 of them."""

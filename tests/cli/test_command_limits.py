@@ -106,11 +106,13 @@ class Reports(BoundaryTest):
             self.assertEqual("The text of scenario.yaml is left out." in losses, is_left_out)
 
     def test_most_diagram_bytes(self):
-        machines = ", ".join(f"m{at}: {ring(50, 50)}" for at in range(60))
-        scenario = self.report("run", self.save("rings.yaml", f"duration: 0\nmachines: {{{machines}}}"))["runs"][0]
-        sizes = [len(diagram["svg"].encode()) for diagram in scenario["scenario"]["diagrams"]]
-        self.assertIn("The diagram of machine m59 is left out.", scenario["scenario"]["losses"])
-        self.assertTrue(1_000_000 - max(sizes) < sum(sizes) <= 1_000_000, sum(sizes))
+        """A long condition is cut short in the picture, but its tooltip holds it whole."""
+        def with_condition(letters):
+            transition = f"{{when: \"'{'x' * letters}' == ''\", to: s}}"
+            return f"duration: 0\nmachines: {{m: {{states: {{s: {{transitions: {transition}}}}}}}}}"
+        run = self.report("run", self.save("scenario.yaml", with_condition(1000)))["runs"][0]
+        rest = len(run["scenario"]["diagrams"][0]["svg"].encode()) - 1000
+        self.leaves_out(lambda size: with_condition(size - rest), 1_000_000, "The diagram of machine m is left out.")
 
     def test_most_reply_bytes(self):
         def replies(size):

@@ -31,17 +31,16 @@ class TheTable(unittest.TestCase):
         tests = "".join(path.read_text("utf-8") for path in (ROOT / "tests").rglob("*limits*.[cp][py]*")
                         if path.suffix != ".pyc")
         tested = set(re.findall(r"(?:def test_|TEST\(Limit, )(\w+)", tests))
-        # These only end a search, which no scenario can steer to an exact count.
-        self.assertEqual(self.listed - tested, {"tuner_candidates", "tuner_rounds"})
+        self.assertEqual(self.listed - tested, set())
 
 
 def acting(block, variables="n: 0"):
     return f"duration: 0\nentities: {{a: {{vars: {{{variables}}}, init: {block}}}}}"
 
 
-def define_chain(length, uses):
+def define_chain(length, uses, watches):
     links = "".join(f"  d{link}: {' + '.join([f'd{link - 1}'] * uses)}\n" for link in range(1, length))
-    return f"duration: 0\ndefine:\n  d0: tick\n{links}watch: d{length - 1}\n"
+    return f"duration: 0\ndefine:\n  d0: tick\n{links}watch: [{', '.join(watches)}]\n"
 
 
 class Loading(BoundaryTest):
@@ -89,13 +88,19 @@ class Loading(BoundaryTest):
             self.assertEqual((messages[99], messages[100:]), ("unknown name 'unknown99'", rest))
 
     def test_instructions(self):
-        """Each link doubles the code."""
-        self.boundary(lambda length: define_chain(length, uses=2), 20, FAILS_TO_LOAD, "4000000")
-        self.refuses(define_chain(60, uses=2), FAILS_TO_LOAD, "4000000")
+        """A name counts twice, and a number or an operator once. So link n, which doubles the last, is 7 * 2^n - 3."""
+        def code(size):
+            watches, size = [], size - 1  # for the duration
+            for link in reversed(range(20)):
+                uses, size = divmod(size, 7 * 2 ** link - 3)
+                watches += [f"d{link}"] * uses
+            return define_chain(20, 2, watches + ["1"] * size)
+        self.boundary(code, 4_000_000, FAILS_TO_LOAD, "4000000")
+        self.refuses(define_chain(60, 2, ["d59"]), FAILS_TO_LOAD, "4000000")
 
     def test_code_depth(self):
-        """Each link is a `define` and its expression."""
-        self.boundary(lambda length: define_chain(length, uses=1), 249, FAILS_TO_LOAD, "500")
+        """A name is two levels, and a sign is one."""
+        self.boundary(lambda depth: define_chain(249, 1, ["-" * (depth - 500) + "d248"]), 500, FAILS_TO_LOAD, "500")
 
     def test_rate(self):
         for rate, beyond in (("0.000001", "0.00000099"), ("1000000000", "1000000001")):
@@ -166,10 +171,11 @@ class Yarn(BoundaryTest):
         self.boundary(detours, 32, STOPS, "limit of 32")
 
     def test_silent_beats(self):
-        """Each round is four steps."""
-        def rounds(count):
-            return self.story(f"<<declare $n = 0>>\n<<if $n < {count}>>\n<<set $n += 1>>\n<<jump Start>>\n<<endif>>")
-        self.boundary(rounds, 24_998, STOPS, "100000 steps")
+        """Each round is four steps and each command is one. Beginning and ending take five."""
+        def steps(count):
+            loop = "<<declare $n = 0>>\n<<if $n < 24990>>\n<<set $n += 1>>\n<<jump Start>>\n<<endif>>\n"
+            return self.story(loop + "<<nod>>\n" * (count - 4 * 24_990 - 5))
+        self.boundary(steps, 100_000, STOPS, "100000 steps")
 
 
 class Traces(BoundaryTest):
