@@ -32,6 +32,7 @@ void settle_run(Compilation& compilation) {
     program.can_pause = compilation.survey.pauses;
     program.can_switch_scenes = compilation.survey.switches_scenes;
     program.can_delay = compilation.survey.delays;
+    program.can_destroy = compilation.survey.destroys;
     if (scenario.seed) program.seed = constant_count(compilation, *scenario.seed, "seed", (std::uint64_t{1} << 53) - 1);
 
     const double seconds =
@@ -107,13 +108,16 @@ void translate(Compilation& compilation) {
     if (passes.constant_fields) drop_zero_axes(compilation);
     compilation.assemble_drafts(passes.fusion);
     if (!compilation.options.hosted.empty()) mark_calls_to_host(compilation.program);
-    const bool compact = passes.compact_columns && !compilation.options.open;
+    const bool compact = compilation.options.is_compact();
+    if (compact && compilation.options.outcome_only) shorten_clocks(compilation);
     if (compact) add_narrow_copies(compilation);
     add_shadows(compilation);
     if (compact) keep_shadows(compilation);
     if (passes.neighbourhoods) add_neighbourhoods(compilation, compilation.options.open);
     compilation.program.rows_are_independent =
         passes.independent_rows && nothing_watches && rows_are_independent(compilation.program);
+    compilation.program.has_fixed_cast =
+        compact && compilation.options.outcome_only && has_fixed_cast(compilation.program);
 }
 
 bool succeeds(Compilation& compilation) {

@@ -38,6 +38,10 @@ struct Options {
     bool open = false;
     // The `host` functions and the components whose code the host supplies. A Site's id is a place in this list.
     std::vector<std::string> hosted;
+    // Only the outcome is wanted. A world's state cannot be saved, hashed or looked at, so less of it is kept.
+    bool outcome_only = false;
+
+    bool is_compact() const { return passes.compact_columns && !open; }
 };
 
 struct Compilation;

@@ -33,6 +33,9 @@ struct Instruction {
     std::vector<Id> arms;
 };
 
+// A dispatch with an `out` first lets that column drift: an arm's lanes add its `a`, if it has one, down to its
+// `b` or up to its `c`. If the dispatch has a `b`, its one output then says where the column is at least that.
+
 struct Block {
     std::string name;
     Id table = 0;

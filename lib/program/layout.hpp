@@ -69,6 +69,7 @@ struct Handler {
 struct MachineLayout {
     Id machine = 0;
     std::vector<Guard> active;  // by state
+    std::vector<Id> clocks;     // the columns of its timers, and of when states were entered
 };
 
 // A column that is worked out from another, and so is no part of the logical state.
@@ -88,6 +89,7 @@ struct Shape {
     std::vector<Copy> kept_shadows;
     Id touched = no_id;        // small
     bool one_a_world = false;  // its row numbers are world numbers
+    Id lone_serial = 0;        // of the entity in each of those rows
     Id random = no_id;         // columns
     Id halted = no_id;         // small: it has run its own `destroy`
     std::vector<Id> kinds;

@@ -62,6 +62,8 @@
     X(mask_move, pure)           /* out = a, a mask or a constant */                                         \
     X(in_range, pure)            /* out = small column a is in [low, high) */                                \
     X(is_due, pure)              /* out = a <= b, the played ticks; `narrow` is a's copy */                  \
+    X(set_timer, by_lane)        /* small column out = a timer of a ticks, or of a seconds at rate b */      \
+    X(has_rung, pure)            /* out = such a timer a has run out */                                      \
     X(set_small, 0)              /* small column out = low */                                                \
     X(copy_small, by_lane)       /* small column out = small column a */                                     \
     X(branch, has_body)          /* runs the body where mask a is set */                                     \
@@ -184,6 +186,9 @@ constexpr std::uint16_t most_narrow = 0xfffe;
 [[gnu::always_inline]] inline std::uint16_t narrow(double x) {
     return static_cast<std::uint16_t>(std::ceil(std::min(std::max(0.0, x), double{most_narrow})));
 }
+
+// A timer in 16 bits wraps around: half of its values are in the past, and half lie ahead.
+constexpr std::uint16_t longest_wait = 0x7fff;
 
 std::string_view name_of(Op op);
 

@@ -18,6 +18,7 @@ std::string operand_text(const Program& program, Operand operand) {
     case Operand::Place::mask: return fmt::format("m{}", operand.index);
     case Operand::Place::column: return fmt::format("c{}", operand.index);
     case Operand::Place::shared: return fmt::format("t{}.c{}", operand.table, operand.index);
+    case Operand::Place::clock: return fmt::format("clock{}", operand.index);
     }
     return {};
 }

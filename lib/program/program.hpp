@@ -80,7 +80,7 @@ struct WorldWrite {
 
 // The columns of the world table that the engine itself uses. Those marked small hold a scene's number plus one.
 struct WorldColumns {
-    Id tick, played;  // one column, if they cannot differ
+    Id tick, played;  // one column, if they cannot differ; small, if the program has short clocks
     Id paused, playing, was_paused, quitting;
     Id next_serial;
     Id scene, overlay, shown, wanted_scene, wanted_overlay;  // small
@@ -210,6 +210,7 @@ struct Program {
     // The world's blocks.
     Id setup = no_id;
     Id world_values = no_id;  // they may name entities, so this runs once those are named
+    bool world_values_read_others = false;
     Id scene_keys = no_id;
     Id scene_update = no_id;
     Id scene_render = no_id;
@@ -222,6 +223,9 @@ struct Program {
     bool can_pause = false;
     bool can_switch_scenes = false;
     bool can_delay = false;
+    bool can_destroy = false;
+    // Every run has the same entities from start to end, and nothing can tell whether they were made anew.
+    bool has_fixed_cast = false;
     // No entity can affect another or the world, and nothing watches them, so each batch may run many ticks in a row.
     bool rows_are_independent = false;
 

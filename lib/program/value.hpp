@@ -45,6 +45,7 @@ struct Operand {
         mask,    // a register with a bit for each lane
         column,  // of the lane's own row
         shared,  // a column of `table`, which has one row for each world, as it was when the step began
+        clock,   // a small column of the world table, read as a number
     };
 
     Place place = Place::none;

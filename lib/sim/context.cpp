@@ -76,7 +76,8 @@ void Context::set_playing(Id world, bool playing) {
     world_table().set_playing(world, playing);
     if (has_only_lone_entities_) {
         for (store::Table& table : std::span(state.tables).subspan(1)) {
-            if (table.size() != 0) table.set_playing(world, playing && table.identity(world).exists());
+            if (table.size() != 0)
+                table.set_playing(world, playing && (!program.can_destroy || table.identity(world).exists()));
         }
         return;
     }

@@ -65,8 +65,8 @@ struct Context {
 
     double number(Id world, Id column) const { return state.world_number(world, column); }
     void set(Id world, Id column, double number) { state.set_world_number(world, column, number); }
-    double tick(Id world) const { return number(world, program.world.tick); }
-    double played(Id world) const { return number(world, program.world.played); }
+    double tick(Id world) const { return state.tables[program::world_table].count(program.world.tick, world); }
+    double played(Id world) const { return state.tables[program::world_table].count(program.world.played, world); }
     bool is_halted(const store::Table& table, Id row) const {
         return table.shape().halted != no_id && table.smalls(table.shape().halted)[row] != 0;
     }

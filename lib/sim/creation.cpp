@@ -35,10 +35,8 @@ public:
         flush();
         context_.settlement->settle();
 
-        const std::vector<std::pair<Id, std::vector<Id>>> rows(std::make_move_iterator(rows_.begin()),
-                                                               std::make_move_iterator(rows_.end()));
-        run_step(context_, program_.init, rows);
-        run_step(context_, program_.start, rows);
+        run_step(context_, program_.init, rows_);
+        run_step(context_, program_.start, rows_);
         context_.tracer.release();
     }
 
@@ -163,8 +161,8 @@ private:
     store::State& state_;
     const program::Program& program_;
     std::vector<Named> named_, unborn_;
-    std::map<Id, std::vector<Id>> rows_;  // by table
-    std::map<Id, Waiting> waiting_;       // by maker
+    RowsByTable rows_;
+    std::map<Id, Waiting> waiting_;  // by maker
 };
 
 }  // namespace

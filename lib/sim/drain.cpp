@@ -14,7 +14,10 @@ void Drain::run(Id mailbox) {
     store::State& state = context_.state;
     layout_ = &context_.program.mailboxes[mailbox];
     table_ = &state.tables[layout_->table];
-    if (progress_.size() < table_->size()) progress_.resize(table_->size());
+    if (progress_.size() < table_->size()) {
+        progress_.resize(table_->size());
+        has_mail_.resize(vm::mask_words(table_->size()));
+    }
     std::swap(mail_, state.mailboxes[mailbox]);
 
     sort_into_rounds(mailbox);
@@ -23,7 +26,13 @@ void Drain::run(Id mailbox) {
         if (context_.workers.effects().overflowed_at == no_id) run_round(current_);
         current_.clear();
     }
-    for (const Message& message : mail_.messages) progress_[store::row_of(message.target)] = {};
+    if (has_mail_.size() < 8 * mail_.messages.size()) {
+        std::ranges::fill(has_mail_, 0);
+    } else {
+        for (const Message& message : mail_.messages) has_mail_[store::row_of(message.target) / 64] = 0;
+    }
+    for (const Id row : progressed_) progress_[row] = {};
+    progressed_.clear();
     mail_.messages.clear();
     mail_.words.clear();
 }
@@ -32,29 +41,41 @@ void Drain::sort_into_rounds(Id mailbox) {
     if (rounds_.empty()) rounds_.emplace_back();
     round_count_ = 1;
     Id* first_round = grow(rounds_[0], mail_.messages.size());
-    const store::Identity* identities = &table_->identity(0);
     const vm::MaskWord* playing = table_->playing();
-    Progress* progress = progress_.data();
+    vm::MaskWord* has_mail = has_mail_.data();
+    const bool may_be_gone = context_.program.can_destroy;
     const std::span<const Message> messages = mail_.messages;
+    Id differences = 0;
     for (Id at = 0; at < messages.size(); ++at) {
         const Message& message = messages[at];
+        differences |= message.command ^ messages.front().command;
         const Id row = store::row_of(message.target);
-        if (!identities[row].exists_as(message.target)) continue;
+        if (may_be_gone && !table_->identity(row).exists_as(message.target)) continue;
         if (!vm::is_set(playing, row)) {
-            const std::size_t width = store::width_of(context_.state.command(mailbox, message.command).arguments);
-            context_.state.mailboxes[mailbox].post(message, mail_.sender(message), {mail_.arguments(message), width});
-        } else if (progress[row].queued == 0) {
-            progress[row].queued = 1;
+            keep_for_later(message, mailbox);
+        } else if (!vm::is_set(has_mail, row)) {
+            vm::set_bit(has_mail, row);
             *first_round++ = at;
         } else {
             enqueue(at);
         }
     }
     end_at(rounds_[0], first_round);
+    has_mixed_commands_ = differences != 0;
 }
 
+// A paused world's commands wait, and so do those of a run's one world, whose state outlasts its end.
+void Drain::keep_for_later(const Message& message, Id mailbox) {
+    store::State& state = context_.state;
+    if (state.worlds.size() == 1 || context_.is_live(state.world_of(message.target)))
+        state.repost(message, mailbox, mail_, state.mailboxes[mailbox]);
+}
+
+// For a row that has a command in the first round.
 void Drain::enqueue(Id message) {
-    const Id round = progress_[store::row_of(mail_.messages[message].target)].queued++;
+    const Id row = store::row_of(mail_.messages[message].target);
+    const Id round = ++progress_[row].later_rounds;
+    if (round == 1) progressed_.push_back(row);
     if (round >= round_count_) {
         round_count_ = round + 1;
         if (rounds_.size() < round_count_) rounds_.emplace_back();
@@ -64,8 +85,7 @@ void Drain::enqueue(Id message) {
 
 void Drain::run_round(PlainVector<Id>& round) {
     const auto command = [&](Id message) { return mail_.messages[message].command; };
-    const auto differs = [&](Id message) { return command(message) != command(round.front()); };
-    if (!round.empty() && std::ranges::none_of(round, differs)) return handle(round);
+    if (!has_mixed_commands_ && !round.empty()) return handle(round);
     radix_sort(round, spare_, command);
     for (auto first = round.begin(); first != round.end();) {
         const auto end =
@@ -129,6 +149,7 @@ void Drain::take_own_sends(std::size_t first_effect) {
         mail_.post({effect.actor, {}, site.id, 0, {effect.site, CommandHeader::sent_in_this_drain}}, effect.actor,
                    {effects.values(effect), context_.program.commands[site.id].width});
         enqueue(static_cast<Id>(mail_.messages.size() - 1));
+        has_mixed_commands_ = true;
     }
 }
 

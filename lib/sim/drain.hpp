@@ -14,11 +14,12 @@ public:
 
 private:
     struct Progress {
-        Id queued = 0;
+        Id later_rounds = 0;
         Id own_sends = 0;
     };
 
     void sort_into_rounds(Id mailbox);
+    void keep_for_later(const store::Message& message, Id mailbox);
     void enqueue(Id message);
     void run_round(PlainVector<Id>& round);
     void handle(std::span<const Id> messages);
@@ -30,10 +31,13 @@ private:
     const program::MailboxLayout* layout_ = nullptr;
     store::Table* table_ = nullptr;
     store::Mailbox mail_;
-    std::vector<Progress> progress_;  // by row; all zero between drains
+    // By row, and all zero between drains. Most rows get one command, and then only their bit is touched.
+    std::vector<vm::MaskWord> has_mail_;
+    std::vector<Progress> progress_;
     std::vector<PlainVector<Id>> rounds_;
     std::size_t round_count_ = 0;
-    PlainVector<Id> current_, spare_, rows_;
+    bool has_mixed_commands_ = false;
+    PlainVector<Id> current_, spare_, rows_, progressed_;
     PlainVector<const Word*> arguments_;
 };
 

@@ -72,7 +72,7 @@ void run_step(Context& context, const Step& step) {
     if (step.native == Step::Native::dialogue) update_talks(context);
 }
 
-void run_step(Context& context, const Step& step, std::span<const std::pair<Id, std::vector<Id>>> rows) {
+void run_step(Context& context, const Step& step, const RowsByTable& rows) {
     bool begun = false;
     Turns turns(context);
     for (const auto& [table, its_rows] : rows) {

@@ -60,9 +60,7 @@ Id even_share(const Workers& workers, Id rows) {
 }
 
 void advance(store::Table& worlds, const program::WorldColumns& columns, double ticks) {
-    const auto add_to = [&](Id column) {
-        worlds.words(column)[0] = program::to_word(program::to_number(worlds.words(column)[0]) + ticks);
-    };
+    const auto add_to = [&](Id column) { worlds.set_count(column, 0, worlds.count(column, 0) + ticks); };
     add_to(columns.tick);
     if (columns.played != columns.tick) add_to(columns.played);
     worlds.renew_copies();

@@ -13,37 +13,35 @@ using program::to_number;
 
 // What an entity sends to itself is queued at once, so it goes before all of these.
 void Settlement::post_sends(const vm::Effects& effects) {
-    next_cause_ = program_.traces ? send_causes_.data() : nullptr;
-    for (const Effect* effect = effects.list.data(); effect != effects.list.data() + effects.list.size();)
-        effect = program_.sites[effect->site].kind == Site::Kind::send ? post_alike(effect, effects) : effect + 1;
+    const std::uint64_t* causes = program_.traces ? send_causes_.data() : nullptr;
+    for (const Effect* effect = effects.list.data(); effect != effects.list.data() + effects.list.size();) {
+        if (program_.sites[effect->site].kind != Site::Kind::send) {
+            ++effect;
+            continue;
+        }
+        const Effect* const end = post_alike(effect, effects, causes);
+        if (causes != nullptr) causes += end - effect;
+        effect = end;
+    }
     send_causes_.clear();
 }
 
 // Posts the sends from `first` on that have its site and go to its target's table. Gives the effect after them.
-const vm::Effect* Settlement::post_alike(const Effect* first, const vm::Effects& effects) {
+const vm::Effect* Settlement::post_alike(const Effect* first, const vm::Effects& effects, const std::uint64_t* causes) {
     const Site& site = program_.sites[first->site];
-    const std::size_t width = program_.commands[site.id].width;
     const Word* const words = effects.words.data();
     const Id table = store::table_of(words[first->values]);
     const Effect* const end =
         std::find_if(first + 1, effects.list.data() + effects.list.size(), [&](const Effect& effect) {
             return effect.site != first->site || store::table_of(words[effect.values]) != table;
         });
-    const auto count = static_cast<std::size_t>(end - first);
-    const std::uint64_t* causes = next_cause_;
-    if (causes != nullptr) next_cause_ += count;
     if (table == program::world_table) return end;
 
     store::Mailbox& mailbox = state_.mailboxes[program_.shapes[table].mailbox];
-    const std::size_t room =
-        std::min(count, limits::waiting_commands - std::min(mailbox.messages.size(), limits::waiting_commands));
-    store::Message* message = grow(mailbox.messages, room);
-    const store::Message* const full = message + room;
-    Word* word = grow(mailbox.words, room * (width + 1));
-    const Word* const first_word = mailbox.words.data();
-    const store::Identity* identities = &state_.tables[table].identity(0);
-    for (const Effect* effect = first; effect != end; ++effect)
-        __builtin_prefetch(identities + store::row_of(words[effect->values]));
+    const std::size_t room = limits::waiting_commands - std::min(mailbox.messages.size(), limits::waiting_commands);
+    store::Mailbox::Batch batch(mailbox, std::min(static_cast<std::size_t>(end - first), room),
+                                program_.commands[site.id].width);
+    const store::Identity* identities = program_.can_destroy ? &state_.tables[table].identity(0) : nullptr;
     const vm::MaskWord* live = context_.live.data();
     const Id command = site.id;
     const Id origin_site = origin(*first).site;
@@ -51,21 +49,15 @@ const vm::Effect* Settlement::post_alike(const Effect* first, const vm::Effects&
     for (const Effect* effect = first; effect != end; ++effect) {
         const Word* values = words + effect->values;
         const Handle target = values[0];
-        if (!identities[store::row_of(target)].exists_as(target) || !vm::is_set(live, effect->world)) continue;
-        if (message == full) [[unlikely]] {
+        if (!vm::is_set(live, effect->world)) continue;
+        if (identities != nullptr && !identities[store::row_of(target)].exists_as(target)) continue;
+        if (batch.is_full()) [[unlikely]] {
             context_.refuse({target, {}, command, 0, {origin_site}});
             continue;
         }
-        *message++ = {target,
-                      {},
-                      command,
-                      static_cast<Id>(word - first_word),
-                      {origin_site, causes != nullptr ? causes[effect - first] : 0}};
-        *word++ = alone ? store::none : effect->actor;
-        for (std::size_t part = 1; part <= width; ++part) *word++ = values[part];
+        batch.post(target, command, {origin_site, causes != nullptr ? causes[effect - first] : 0},
+                   alone ? store::none : effect->actor, values + 1);
     }
-    end_at(mailbox.messages, message);
-    end_at(mailbox.words, word);
     return end;
 }
 

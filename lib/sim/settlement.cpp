@@ -45,6 +45,7 @@ void Settlement::put_in_order(vm::Effects& effects) {
 
     // Worlds do not affect each other, so they may stay interleaved unless each entity's story has to be told.
     if (state_.worlds.size() > 1 && !program_.traces) {
+        if (effects.sends == list.size() && std::ranges::is_sorted(list, {}, &Effect::serial)) return;
         last_seen_.resize(state_.worlds.size());
         const std::uint64_t stamp = ++settlements_ << 32;
         const auto keeps_order = [&](const Effect& effect) {
@@ -70,6 +71,12 @@ void Settlement::apply_all(OwnSends own_sends) {
 
     own_sends_ = own_sends;
     put_in_order(effects);
+    if (program_.traces || effects.sends != effects.list.size()) apply_all_but_sends(effects);
+    if (effects.sends != 0) post_sends(effects);
+    effects.clear();
+}
+
+void Settlement::apply_all_but_sends(const vm::Effects& effects) {
     const Effect* previous = nullptr;
     for (const Effect& effect : effects.list) {
         const Site& site = program_.sites[effect.site];
@@ -85,9 +92,7 @@ void Settlement::apply_all(OwnSends own_sends) {
         else if (context_.is_live(effect.world))
             apply(effect, site, effects.values(effect));
     }
-    post_sends(effects);
     if (!writers_.empty()) writers_.clear();
-    effects.clear();
 }
 
 void Settlement::apply(const Effect& effect, const Site& site, const Word* values) {

@@ -53,6 +53,7 @@ private:
     // settlement.cpp
     void apply_all(OwnSends own_sends);
     void put_in_order(vm::Effects& effects);
+    void apply_all_but_sends(const vm::Effects& effects);
     void apply(const Effect& effect, const Site& site, const Word* values);
     void request(const Effect& effect, const Site& site, const Word* values);
     void write_world(const Effect& effect, const Site& site, const Word* values);
@@ -64,7 +65,7 @@ private:
 
     // posting.cpp
     void post_sends(const vm::Effects& effects);
-    const Effect* post_alike(const Effect* first, const vm::Effects& effects);
+    const Effect* post_alike(const Effect* first, const vm::Effects& effects, const std::uint64_t* causes);
     void delay(const Effect& effect, const Site& site, const Word* values);
     void push(const Effect& effect, const Site& site, const Word* values);
 
@@ -82,8 +83,7 @@ private:
     PlainVector<Effect> sorted_;
     std::vector<std::uint64_t> last_seen_;  // by world: the settlement's number, and a serial
     std::uint64_t settlements_ = 0;
-    std::vector<std::uint64_t> send_causes_;  // if there is a trace
-    const std::uint64_t* next_cause_ = nullptr;
+    std::vector<std::uint64_t> send_causes_;              // if there is a trace
     std::unordered_map<std::uint64_t, Writers> writers_;  // by world and column
     std::vector<std::uint64_t> runs_;                     // by world
 

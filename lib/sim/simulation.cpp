@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "base/random.hpp"
+#include "base/prefetch.hpp"
 #include "sim/drain.hpp"
 #include "sim/draw_list.hpp"
 #include "sim/steps.hpp"
@@ -12,36 +12,6 @@ namespace cbp::sim {
 
 using program::Kind;
 using program::to_number;
-
-void Simulation::begin(std::span<const Beginning> beginnings) {
-    Context& context = context_;
-    const program::Program& program = context.program;
-    beginning_.assign(context.live.size(), 0);
-    std::vector<Birth> births;
-    births.reserve(beginnings.size() * program.declared.size());
-    for (const auto& [world, seed, params] : beginnings) {
-        context.set_playing(world, false);
-        context.state.clear_world(world);
-        context.state.worlds[world].seed = seed;
-        context.outcomes[world].clear();
-        context.set_live(world, true);
-        vm::set_bit(beginning_.data(), world);
-        context.set_playing(world, true);
-        context.world_table().words(program.shapes[program::world_table].random)[world] =
-            random::stream(random::family(seed, "world"), 0, 0);
-        for (std::size_t param = 0; param < params.size(); ++param)
-            context.set(world, program.varying_params[param], params[param]);
-        for (const auto& [maker, given] : program.declared) births.push_back({maker, world, given.data()});
-    }
-    if (context.state.worlds.size() == 1) context.workers.neighbours().forget();
-
-    context.run_worlds(program.setup, beginning_.data());
-    create(context, births, beginning_.data());
-    if (!program.scenes.empty()) {
-        for (const Beginning& beginning : beginnings) start_scene(context, beginning.world, 0);
-    }
-    finish_tick(beginning_.data());
-}
 
 void Simulation::adopt(std::span<const Id> live_worlds) {
     Context& context = context_;
@@ -63,15 +33,17 @@ void Simulation::count_tick(Id column, const vm::MaskWord* worlds) {
     const program::WorldColumns& columns = context_.program.world;
     const vm::Kernels& kernels = context_.workers.kernels();
     if (column == columns.played && columns.narrow_played != no_id) {
-        kernels.count_up(table.smalls(columns.narrow_played), worlds, table.size());
+        if (columns.narrow_played != column)
+            kernels.count_up(table.smalls(columns.narrow_played), worlds, table.size());
         for (store::Table& other :
              std::span(context_.state.tables).first(table.size() == 1 ? 0 : context_.state.tables.size())) {
             if (other.shape().played != no_id && other.any_playing())
                 kernels.count_up(other.smalls(other.shape().played), other.playing(), other.size());
         }
     }
-    if (table.size() == 1)
-        return context_.set(0, column, context_.number(0, column) + static_cast<double>(*worlds & 1));
+    if (table.size() == 1) return table.set_count(column, 0, table.count(column, 0) + static_cast<double>(*worlds & 1));
+    if (table.shape().columns[column] == program::Width::small)
+        return kernels.count_up(table.smalls(column), worlds, table.size());
     const Word one = program::to_word(1);
     kernels.arithmetic_of(program::Op::add)
         .whole(table.words(column), worlds, true, {vm::Stream{table.words(column)}, vm::Stream{&one, true}},
@@ -92,6 +64,7 @@ void Simulation::step() {
     if (program.can_switch_scenes) context.for_each_live([&](Id world) { switch_scenes(context, world); });
     take_input();
     if (program.world.played != program.world.tick) count_tick(program.world.played, playing);
+    ++context.state.steps;
     run_step(context, program.controllers);
     context.run_worlds(program.scene_update, context.live.data());
     if (context.world_table().any_playing()) {
@@ -138,40 +111,38 @@ void Simulation::finish_tick(const vm::MaskWord* worlds) {
 }
 
 void Simulation::gather_ending() {
+    gathered_.resize(context_.live.size());
     for (const Id world : context_.ending) {
         if (!context_.is_live(world)) continue;
         context_.set_live(world, false);
         context_.set_playing(world, false);
-        gathered_.push_back(world);
+        vm::set_bit(gathered_.data(), world);
+        ++gathered_count_;
     }
     context_.ending.clear();
 }
 
-// What only a world's end and beginning touch has long left the cache. Short loops let those misses overlap.
+// What only a world's end and beginning touch has long left the cache.
 void Simulation::wake_gathered() {
     Context& context = context_;
-    std::ranges::sort(gathered_);
-    for (const Id world : gathered_) {
-        __builtin_prefetch(context.outcomes[world].metrics.data());
-        __builtin_prefetch(&context.outcomes[world]);
-    }
-    for (const Id world : gathered_) {
-        const store::World& own = context.state.worlds[world];
-        __builtin_prefetch(own.roster.data());
-        __builtin_prefetch(own.members.data());
-        __builtin_prefetch(&own.contacts);
-        __builtin_prefetch(&own.graves);
-    }
-    for (const Id world : gathered_) {
+    vm::for_each_lane(gathered_.data(), static_cast<Id>(gathered_.size()), [&](Id world) {
+        context.ending.push_back(world);
+        prefetch(&context.outcomes[world]);
+        prefetch(&context.state.worlds[world].seed);
+    });
+    for (const Id world : context.ending) {
+        prefetch(context.outcomes[world].metrics.data(), context.outcomes[world].metrics.capacity());
         context.set_live(world, true);
-        context.set_playing(world, context.number(world, context.program.world.playing) != 0);
+        context.set_playing(world,
+                            !context.program.can_pause || context.number(world, context.program.world.playing) != 0);
     }
-    context.ending.swap(gathered_);
+    std::ranges::fill(gathered_, 0);
+    gathered_count_ = 0;
 }
 
 void Simulation::conclude() {
     Context& context = context_;
-    if (!gathered_.empty()) wake_gathered();
+    if (gathered_count_ != 0) wake_gathered();
     if (context.ending.empty()) return;
     if (!context.program.input.empty()) {
         for (const Id world : context.ending) fail_unfinished_input(context, world);
@@ -181,7 +152,7 @@ void Simulation::conclude() {
     context.run_worlds(context.program.conclude, context.ending);
     for (const Answer& answer : context.answers) read_metrics(answer);
     for (const Id world : context.ending) {
-        exit_scenes(context, world);
+        if (!context.program.scenes.empty()) exit_scenes(context, world);
         context.end(world);
     }
     context.ending.clear();
@@ -192,16 +163,16 @@ void Simulation::read_metrics(const Answer& answer) {
     const Word* words = context_.answer_words.data() + answer.values;
     metrics.reserve(context_.program.metrics.size());
     for (const program::Metric& metric : context_.program.metrics) {
-        MetricValue& value = metrics.emplace_back();
         const bool has_value = *words++ != 0;
         const Word* at = std::exchange(words, words + metric.type.width());
-        if (!has_value) continue;
-        switch (metric.type.kind) {
-        case Kind::number: value = to_number(*at); break;
-        case Kind::boolean: value = *at != 0; break;
-        case Kind::vec: value = Vec3{to_number(at[0]), to_number(at[1]), to_number(at[2])}; break;
+        switch (has_value ? metric.type.kind : Kind::unknown) {
+        case Kind::unknown: metrics.emplace_back(); break;
+        case Kind::number: metrics.emplace_back(to_number(*at)); break;
+        case Kind::boolean: metrics.emplace_back(*at != 0); break;
+        case Kind::vec: metrics.emplace_back(Vec3{to_number(at[0]), to_number(at[1]), to_number(at[2])}); break;
         default:
-            store::append_value(value.emplace<std::string>(), context_.state, metric.type, at, store::Quoting::bare);
+            store::append_value(metrics.emplace_back().emplace<std::string>(), context_.state, metric.type, at,
+                                store::Quoting::bare);
         }
     }
 }

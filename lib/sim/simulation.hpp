@@ -36,7 +36,7 @@ public:
         gathered,  // to conclude many worlds together; they stand still while the others play on
     };
     void set_conclusions(Conclusions when) { conclusions_ = when; }
-    std::size_t gathered() const { return gathered_.size(); }
+    std::size_t gathered() const { return gathered_count_; }
     void conclude();
 
     // Goes on from a state of the same program that was put in place of this one's, in which these worlds are live.
@@ -59,8 +59,10 @@ private:
 
     Context context_;
     std::vector<vm::MaskWord> beginning_;
+    std::vector<vm::MaskWord> has_cast_;  // the worlds whose fixed cast has been made
     Conclusions conclusions_ = Conclusions::at_once;
-    std::vector<Id> gathered_;
+    std::vector<vm::MaskWord> gathered_;
+    std::size_t gathered_count_ = 0;
 };
 
 }  // namespace cbp::sim

@@ -1,6 +1,7 @@
 // The parts of a tick. Simulation::step puts them in order.
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 
@@ -10,8 +11,8 @@ namespace cbp::sim {
 
 // entity_step.cpp
 void run_step(Context& context, const program::Step& step);
-// For some rows only, given by table.
-void run_step(Context& context, const program::Step& step, std::span<const std::pair<Id, std::vector<Id>>> rows);
+using RowsByTable = std::map<Id, std::vector<Id>>;
+void run_step(Context& context, const program::Step& step, const RowsByTable& rows);
 
 // creation.cpp
 struct Birth {

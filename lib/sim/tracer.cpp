@@ -18,7 +18,8 @@ std::string& Tracer::begin(store::Handle subject) {
 
 std::uint64_t Tracer::deliver(Id world, std::string_view line, Span rule, std::uint64_t cause) {
     Stream& stream = streams_[world];
-    const auto tick = static_cast<std::uint64_t>(state_.world_number(world, state_.program->world.tick));
+    const auto tick =
+        static_cast<std::uint64_t>(state_.tables[program::world_table].count(state_.program->world.tick, world));
     stream.sink->take({tick, line, rule, ++stream.last_id, cause});
     return stream.last_id;
 }

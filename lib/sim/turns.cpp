@@ -6,11 +6,6 @@
 
 namespace cbp::sim {
 
-void Turns::copy(const store::Message& message, Id mailbox, const store::Mailbox& from, store::Mailbox& to) const {
-    const std::size_t width = store::width_of(context_.state.command(mailbox, message.command).arguments);
-    to.post(message, from.sender(message), {from.arguments(message), width});
-}
-
 void Turns::add(const program::Step::Entry& entry) {
     const store::Table& table = context_.state.tables[entry.table];
     if (entry.mailbox != no_id) {
@@ -18,7 +13,7 @@ void Turns::add(const program::Step::Entry& entry) {
         for (const store::Message& message : waiting.messages) {
             const Id row = store::row_of(message.target);
             turns_.push_back({table.identity(row).serial, row, &entry, static_cast<Id>(mail_.messages.size())});
-            copy(message, entry.mailbox, waiting, mail_);
+            context_.state.repost(message, entry.mailbox, waiting, mail_);
         }
     }
     for (Id row = 0; entry.block != no_id && row < table.size(); ++row) {
@@ -38,7 +33,7 @@ void Turns::take_all() {
             continue;
         }
         const Id mailbox = turn->entry->mailbox;
-        copy(mail_.messages[turn->message], mailbox, mail_, context_.state.mailboxes[mailbox]);
+        context_.state.repost(mail_.messages[turn->message], mailbox, mail_, context_.state.mailboxes[mailbox]);
         const auto next = turn + 1;
         const bool has_more =
             next != turns_.end() && next->message != no_id && next->entry == turn->entry && next->row == turn->row;

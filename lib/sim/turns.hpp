@@ -29,7 +29,6 @@ private:
     };
 
     void take_all();
-    void copy(const store::Message& message, Id mailbox, const store::Mailbox& from, store::Mailbox& to) const;
 
     Context& context_;
     std::vector<Turn> turns_;

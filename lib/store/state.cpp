@@ -29,6 +29,15 @@ const program::Command& State::command(Id mailbox, Id id) const {
     return (layout.part == program::no_id ? program->commands : layout.commands)[id];
 }
 
+void State::drop_what_waits(const std::uint64_t* which) {
+    const auto is_chosen = [which](Id world) { return (which[world / 64] >> (world % 64) & 1) != 0; };
+    std::erase_if(requests.list, [&](const Request& request) { return is_chosen(request.world); });
+    for (Mailbox& mailbox : mailboxes) {
+        std::erase_if(mailbox.messages, [&](const Message& message) { return is_chosen(world_of(message.target)); });
+        if (mailbox.messages.empty()) mailbox.words.clear();
+    }
+}
+
 void State::clear_world(Id world) {
     World& own = worlds[world];
     for (const Handle entity : own.roster) tables[table_of(entity)].release_row(row_of(entity));
@@ -38,7 +47,6 @@ void State::clear_world(Id world) {
     own.graves.clear();
     own.delayed.clear();
     own.contacts.clear();
-    std::erase_if(requests.list, [&](const Request& request) { return request.world == world; });
     tables[program::world_table].take_row(world);
 }
 

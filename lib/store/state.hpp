@@ -39,6 +39,40 @@ struct Mailbox {
         words.push_back(sender);
         for (const Word word : arguments) words.push_back(word);
     }
+
+    // Posts up to `most` messages that each have `width` words of arguments, through pointers.
+    class Batch {
+    public:
+        Batch(Mailbox& mailbox, std::size_t most, std::size_t width)
+            : mailbox_(mailbox),
+              width_(width),
+              message_(grow(mailbox.messages, most)),
+              full_(message_ + most),
+              word_(grow(mailbox.words, most * (width + 1))),
+              first_word_(mailbox.words.data()) {}
+        Batch(const Batch&) = delete;
+        Batch& operator=(const Batch&) = delete;
+        [[gnu::always_inline]] ~Batch() {
+            end_at(mailbox_.messages, message_);
+            end_at(mailbox_.words, word_);
+        }
+
+        bool is_full() const { return message_ == full_; }
+        [[gnu::always_inline]] void post(Handle target, Id command, Origin origin, Handle sender,
+                                         const Word* arguments) {
+            *message_++ = {target, {}, command, static_cast<Id>(word_ - first_word_), origin};
+            *word_++ = sender;
+            for (std::size_t part = 0; part < width_; ++part) *word_++ = arguments[part];
+        }
+
+    private:
+        Mailbox& mailbox_;
+        std::size_t width_;
+        Message* message_;
+        const Message* full_;
+        Word* word_;
+        const Word* first_word_;
+    };
 };
 
 struct DelayedMessage {
@@ -99,6 +133,8 @@ struct World {
     std::vector<Contact> contacts;  // sorted by owner, collider and other
 };
 
+std::size_t width_of(std::span<const program::Type> types);
+
 struct State {
     State(const program::Program& compiled, Id world_count);
 
@@ -108,9 +144,13 @@ struct State {
     std::vector<Mailbox> mailboxes;
     Requests requests;
     Texts texts;
+    std::uint16_t steps = 0;  // with several worlds, the clock of all their 16-bit timers
 
     const Identity& identity(Handle entity) const { return tables[table_of(entity)].identity(row_of(entity)); }
     Identity& identity(Handle entity) { return tables[table_of(entity)].identity(row_of(entity)); }
+    Id world_of(Handle entity) const {
+        return tables[table_of(entity)].shape().one_a_world ? row_of(entity) : identity(entity).world;
+    }
     bool exists(Handle entity) const { return identity(entity).exists_as(entity); }
     bool readable(Handle entity) const { return identity(entity).readable_as(entity); }
     bool holds(Handle entity, program::Guard guard) const {
@@ -142,12 +182,17 @@ struct State {
 
     const program::Command& command(Id mailbox, Id id) const;
 
-    // Empties the world, so that it can begin afresh.
+    // Copies a message of that mailbox's layout.
+    void repost(const Message& message, Id mailbox, const Mailbox& from, Mailbox& to) const {
+        to.post(message, from.sender(message),
+                {from.arguments(message), width_of(command(mailbox, message.command).arguments)});
+    }
+
+    // These two empty worlds, so that they can begin afresh. The first takes a bit for each world.
+    void drop_what_waits(const std::uint64_t* which);
     void clear_world(Id world);
     // Forgets the texts that nothing refers to.
     void sweep_texts();
 };
-
-std::size_t width_of(std::span<const program::Type> types);
 
 }  // namespace cbp::store

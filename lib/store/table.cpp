@@ -39,10 +39,11 @@ void Table::renew_copies() {
     }
 }
 
-void Table::set_playing(Id row, bool playing) {
-    if (playing == is_playing(row)) return;
-    playing_[row / 64] ^= std::uint64_t{1} << (row % 64);
-    playing_count_ = playing ? playing_count_ + 1 : playing_count_ - 1;
+void Table::set_count(Id column, Id row, double count) {
+    if (shape_->columns[column] == Width::small)
+        smalls(column)[row] = static_cast<std::uint16_t>(count);
+    else
+        words(column)[row] = program::to_word(count);
 }
 
 void Table::reserve(std::size_t more) {
@@ -67,14 +68,18 @@ void Table::grow_to(std::size_t rows) {
     playing_.resize(round_up(capacity_, 64) / 64);
 }
 
-void Table::clear_row(Id row) {
-    for (Id column = 0; column < offsets_.size(); ++column) {
-        if (shape_->columns[column] == Width::word) {
-            words(column)[row] = 0;
-        } else {
-            smalls(column)[row] = 0;
-        }
-    }
+void Table::clear(Id column, std::span<const Id> rows) {
+    const auto clear_in = [rows](auto* values) {
+        for (const Id row : rows) values[row] = 0;
+    };
+    if (shape_->columns[column] == Width::word)
+        clear_in(words(column));
+    else
+        clear_in(smalls(column));
+}
+
+void Table::clear(std::span<const Id> rows) {
+    for (Id column = 0; column < offsets_.size(); ++column) clear(column, rows);
 }
 
 Id Table::take_row(Id world) {
@@ -85,14 +90,14 @@ Id Table::take_row(Id world) {
             reserve(row + 1 - size());
             identities_.resize(row + 1);
         }
-        clear_row(row);
+        clear({&row, 1});
     } else if (vacant_.empty()) {
         reserve(1);
         identities_.emplace_back();
     } else {
         row = vacant_.back();
         vacant_.pop_back();
-        clear_row(row);
+        clear({&row, 1});
     }
     identities_[row].world = world;
     if (has_many_worlds_ && !shape_->one_a_world) {
@@ -106,10 +111,10 @@ void Table::release_row(Id row) {
     set_playing(row, false);
     has_released_rows_ = true;
     Identity& identity = identities_[row];
-    // A row that has run out of generations is retired. Handles into a table with one row a world end with the world.
-    const bool worn_out = identity.generation() == last_generation;
-    identity.stamp = worn_out ? 0 : (identity.generation() + 1) << 2;
-    if (!shape_->one_a_world && !worn_out) vacant_.push_back(row);
+    // A world's own row keeps generation 0, as handles to it end with the world. One that is worn out is retired.
+    const bool is_reused = !shape_->one_a_world && identity.generation() != last_generation;
+    identity.stamp = is_reused ? (identity.generation() + 1) << 2 : 0;
+    if (is_reused) vacant_.push_back(row);
 }
 
 }  // namespace cbp::store

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "program/layout.hpp"
@@ -34,6 +35,13 @@ public:
     void freeze_past(Id column, Id copy) { offsets_[column].past = offsets_[copy].now; }
     void thaw_past(Id column) { offsets_[column].past = offsets_[column].now; }
 
+    // Of a column that counts, and may be of either width.
+    double count(Id column, Id row) const {
+        return shape_->columns[column] == program::Width::small ? smalls(column)[row]
+                                                                : program::to_number(words(column)[row]);
+    }
+    void set_count(Id column, Id row, double count);
+
     // For when something other than compiled code has written to the columns.
     void renew_copies();
 
@@ -51,12 +59,18 @@ public:
     const std::uint64_t* playing() const { return playing_.data(); }
     bool is_playing(Id row) const { return (playing_[row / 64] >> (row % 64) & 1) != 0; }
     bool any_playing() const { return playing_count_ != 0; }
-    void set_playing(Id row, bool playing);
+    void set_playing(Id row, bool playing) {
+        if (playing == is_playing(row)) return;
+        playing_[row / 64] ^= std::uint64_t{1} << (row % 64);
+        playing_count_ = playing ? playing_count_ + 1 : playing_count_ - 1;
+    }
 
     void reserve(std::size_t more);
     // A row with every column zero.
     Id take_row(Id world);
     void release_row(Id row);
+    void clear(Id column, std::span<const Id> rows);
+    void clear(std::span<const Id> rows);
     // Until then, every handle into it can be read, once its entity has its values.
     bool has_released_rows() const { return has_released_rows_; }
 
@@ -73,7 +87,6 @@ private:
     const Word* data() const { return reinterpret_cast<const Word*>(lines_.data()); }
     std::size_t bytes_in_use(Id column) const;
     void grow_to(std::size_t rows);
-    void clear_row(Id row);
 
     const program::Shape* shape_;
     Id id_;

@@ -8,7 +8,7 @@ namespace cbp::study {
 namespace {
 
 // Few enough rows to stay in the cache.
-constexpr std::size_t most_rows = 20'480;
+constexpr std::size_t most_rows = 24'576;
 // Worlds begin in groups, since beginning has a cost of its own. Those that wait for their group are idle.
 constexpr std::size_t groups = 32;
 

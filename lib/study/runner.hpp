@@ -28,7 +28,7 @@ struct Progress {
 };
 
 // Enough worlds to pay for interpreting an instruction.
-constexpr std::size_t default_worlds = 6144;
+constexpr std::size_t default_worlds = 8192;
 
 struct Resources {
     sim::Tuning tuning;

@@ -99,7 +99,8 @@ std::vector<model::Override> Subject::overrides_with(const Settings& settings) c
 
 engine::Loaded<engine::Compiled> Subject::compile(const Settings& settings, std::vector<std::string> varying) const {
     return file_->compile(test_, overrides_with(settings),
-                          {.traces = false, .passes = passes_, .varying = std::move(varying)}, keep_only_invariants);
+                          {.traces = false, .passes = passes_, .varying = std::move(varying), .outcome_only = true},
+                          keep_only_invariants);
 }
 
 std::shared_ptr<const engine::Compiled> Subject::compile_alone(const Settings& settings) const {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/limits.hpp"
+#include "base/prefetch.hpp"
 
 namespace cbp::study {
 namespace {
@@ -75,6 +76,7 @@ void Worlds::play_until(std::size_t vacancies) {
 
 void Worlds::collect() {
     sim::Context& context = simulation_.context();
+    for (const sim::Id world : context.ended) prefetch(&tickets_[world]);
     for (const sim::Id world : context.ended) {
         vacant_.push_back(world);
         if (!context.outcomes[world].fault || count() == 1) {

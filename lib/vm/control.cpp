@@ -1,23 +1,11 @@
-// Branches, dispatch on a state, loops and calls.
+// Branches, loops and calls.
 #include <algorithm>
 
 #include "vm/interpreter.hpp"
 
 namespace cbp::vm {
-namespace {
 
 using program::Leaving;
-
-// Beyond this many arms, sorting the lanes is quicker than a pass over the column for each.
-constexpr std::size_t most_masked_arms = 12;
-
-const program::Instruction* arm_for(const Frame& frame, const program::Instruction& in, std::uint16_t value) {
-    if (value < in.low || value >= in.high) return nullptr;
-    const Id place = in.arms[value - in.low];
-    return place == program::no_id ? nullptr : &frame.block->code[place];
-}
-
-}  // namespace
 
 Frame Interpreter::pack(const Frame& frame, std::span<const Id> chosen, std::span<const Operand> registers) {
     const auto count = static_cast<Id>(chosen.size());
@@ -92,60 +80,6 @@ void Interpreter::scope(const Frame& frame, const Instruction& in, const MaskWor
     MaskWord* inner = stack_.take<MaskWord>(frame.words);
     for (Id word = 0; word < frame.words; ++word) inner[word] = active[word];
     execute(frame, &in + 1, end_of(frame, in), inner);
-}
-
-void Interpreter::dispatch(const Frame& frame, const Instruction& in, MaskWord* active) {
-    const std::uint16_t* values = frame.table->smalls(in.a.index);
-    if (frame.words == 1 && std::has_single_bit(*active)) {
-        const Instruction* arm = arm_for(frame, in, values[frame.row(std::countr_zero(*active))]);
-        if (arm != nullptr) execute(frame, arm + 1, end_of(frame, *arm), active);
-        return;
-    }
-    const std::size_t arm_count = in.id;
-    if (arm_count > most_masked_arms) return dispatch_by_sorting(frame, in, active);
-
-    const Stack::Level level(stack_);
-    MaskWord* masks = stack_.take<MaskWord>(arm_count * frame.words);
-    const Instruction* end = end_of(frame, in);
-    const std::uint16_t* states = small_stream(frame, in.a);
-    auto* ranges = stack_.take<program::Guard>(arm_count);
-    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm))
-        ranges[arm->id] = {0, arm->low, arm->high};
-    if (frame.words > 1 && arm_count > 2 && in.high < 256) {
-        kernels_.in_ranges(masks, states, {ranges, arm_count}, frame.count);
-    } else {
-        for (std::size_t arm = 0; arm < arm_count; ++arm)
-            test_range(frame, states, ranges[arm], active, masks + arm * frame.words);
-    }
-    MaskWord* mask = masks;
-    for (const Instruction* arm = &in + 1; arm != end; arm = end_of(frame, *arm), mask += frame.words) {
-        branch(frame, *arm, mask, active);
-    }
-}
-
-void Interpreter::dispatch_by_sorting(const Frame& frame, const Instruction& in, MaskWord* active) {
-    const Stack::Level level(stack_);
-    const std::uint16_t* values = frame.table->smalls(in.a.index);
-    const auto for_each_arm_of_a_lane = [&](auto visit) {
-        for_each_lane(active, frame.words, [&](Id lane) {
-            if (const Instruction* arm = arm_for(frame, in, values[frame.row(lane)])) visit(*arm, lane);
-        });
-    };
-    // An arm's id is its number among the arms.
-    Id* starts = stack_.take<Id>(in.id + 2);
-    std::fill_n(starts, in.id + 2, 0);
-    const Instruction** occupied = stack_.take<const Instruction*>(frame.count);
-    Id arms_in_use = 0;
-    for_each_arm_of_a_lane([&](const Instruction& arm, Id) {
-        if (starts[arm.id + 2]++ == 0) occupied[arms_in_use++] = &arm;
-    });
-    for (Id arm = 0; arm < in.id; ++arm) starts[arm + 2] += starts[arm + 1];
-    Id* sorted = stack_.take<Id>(frame.count);
-    for_each_arm_of_a_lane([&](const Instruction& arm, Id lane) { sorted[starts[arm.id + 1]++] = lane; });
-
-    for (const Instruction* arm : std::span(occupied, arms_in_use)) {
-        run_packed(frame, *arm, {sorted + starts[arm->id], sorted + starts[arm->id + 1]}, active);
-    }
 }
 
 void Interpreter::repeat(const Frame& frame, const Instruction& in, MaskWord* active) {

@@ -34,6 +34,7 @@ struct Effects {
     PlainVector<Effect> list;
     PlainVector<Word> words;
     std::size_t faults = 0;
+    std::size_t sends = 0;
     Id overflowed_at = program::no_id;  // the site that passed limits::step_effects
     bool out_of_time = false;           // or else the host would wait no longer
 
@@ -53,13 +54,14 @@ struct Effects {
     }
 
     struct Mark {
-        std::size_t effects, words, faults;
+        std::size_t effects, words, faults, sends;
     };
-    Mark mark() const { return {list.size(), words.size(), faults}; }
+    Mark mark() const { return {list.size(), words.size(), faults, sends}; }
     void roll_back(Mark mark) {
         list.resize(mark.effects);
         words.resize(mark.words);
         faults = mark.faults;
+        sends = mark.sends;
     }
 
     void take_from(Effects& other) {
@@ -70,6 +72,7 @@ struct Effects {
         }
         words.insert(words.end(), other.words.begin(), other.words.end());
         faults += other.faults;
+        sends += other.sends;
         if (overflowed_at == program::no_id) overflowed_at = other.overflowed_at;
         out_of_time |= other.out_of_time;
         if (!other.empty()) admit(list.back().site);
@@ -79,7 +82,7 @@ struct Effects {
     void clear() {
         list.clear();
         words.clear();
-        faults = 0;
+        faults = sends = 0;
         out_of_time = false;
         overflowed_at = program::no_id;
     }

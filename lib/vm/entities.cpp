@@ -160,20 +160,33 @@ void Interpreter::emit(const Frame& frame, const Instruction& in, const MaskWord
     const Stack::Level level(stack_);
     const std::span<const Lanes> values(lanes(frame, in.inputs), in.inputs.size());
     const std::size_t count = count_set(active, frame.words);
-    auto first_word = static_cast<Id>(effects.words.size());
-    Effect* effect = grow(effects.list, count);
-    Word* word = grow(effects.words, count * values.size());
-    const store::Identity* identities = &frame.table->identity(frame.base);
-    for_each_lane(active, frame.words,
-                  [=, rows = frame.rows](Id lane) { __builtin_prefetch(identities + rows[lane]); });
-    run_through_lanes(
-        active, frame.words,
-        [&, rows = frame.rows, base = frame.base, table = frame.table->id(), id = in.site](std::size_t lane) {
-            const Id row = rows[lane];
-            effect++->set(identities[row], table, base + row, id, first_word);
-            first_word += static_cast<Id>(values.size());
-            for (const Lanes& value : values) *word++ = value[lane];
-        });
+    const auto first_word = static_cast<Id>(effects.words.size());
+    const auto width = static_cast<Id>(values.size());
+    const std::span<Effect> added(grow(effects.list, count), count);
+    Word* const words = grow(effects.words, count * width);
+    const auto add_each = [&](auto identity_of) {
+        run_through_lanes(active, frame.words,
+                          [=, effect = added.data(), word = first_word, rows = frame.rows, base = frame.base,
+                           table = frame.table->id(), id = in.site](std::size_t lane) mutable {
+                              const Id row = base + rows[lane];
+                              effect++->set(identity_of(row), table, row, id, word);
+                              word += width;
+                          });
+    };
+    // Where a table has a row for each world, knowing who acts takes no cache miss.
+    if (const program::Shape& shape = frame.table->shape(); shape.one_a_world)
+        add_each([serial = shape.lone_serial](Id row) { return store::Identity{0, serial, row}; });
+    else
+        add_each(
+            [identities = &frame.table->identity(0)](Id row) -> const store::Identity& { return identities[row]; });
+    for (Id part = 0; part < width; ++part) {
+        run_through_lanes(active, frame.words,
+                          [at = words + part, width, value = values[part]](std::size_t lane) mutable {
+                              *at = value[lane];
+                              at += width;
+                          });
+    }
+    effects.sends += site.kind == program::Site::Kind::send ? count : 0;
     if (site.is_fault()) ++effects.faults;
 }
 

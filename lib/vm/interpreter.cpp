@@ -10,6 +10,9 @@ namespace {
 
 using program::Op;
 
+// A batch is packed if fewer than one in this many of its rows run, as when the last worlds of a sweep play on.
+constexpr Id sparse_batch = 12;
+
 using LaneNumbers = std::array<Id, largest_batch>;
 constexpr LaneNumbers all_zero{};
 constexpr LaneNumbers counting_up = [] {
@@ -47,10 +50,20 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
     for (Id base = begin; base < end; base += size) {
         Frame frame{&code, &state_.tables[code.table], std::min(size, end - base), base, counting_, true};
         const Id words = mask_words(frame.count);
-        if (!any_set(which + base / 64, words) || gives_up()) continue;
+        if (gives_up()) return;
         const Stack::Level level(stack_);
         MaskWord* active = stack_.take<MaskWord>(words);
-        for (Id word = 0; word < words; ++word) active[word] = which[base / 64 + word];
+        const MaskWord* wanted = which + base / 64;
+        if (words == 1) *active = *wanted;
+        const Id count = words == 1 ? std::popcount(*wanted)
+                                    : kernels_.take(active, wanted, const_cast<MaskWord*>(wanted), words, false);
+        if (count == 0) continue;
+        if (words > 1 && count * sparse_batch < frame.count) {
+            Id* rows = stack_.take<Id>(count + 8);
+            kernels_.list_lanes(rows, active, words, count);
+            frame = {&code, frame.table, count, base, rows};
+            set_first(active, count);
+        }
         crowd_.disperse();
         execute_block(frame, active);
     }
@@ -130,6 +143,8 @@ void Interpreter::execute(const Frame& frame, const Instruction* first, const In
 #undef CBP_CASE
         case Op::same: compare(frame, in, active, kernels_.comparison_of(in.op)); continue;
         case Op::is_due: is_due(frame, in, active); continue;
+        case Op::has_rung: has_rung(frame, in, active); continue;
+        case Op::set_timer: set_timer(frame, in, active); continue;
         case Op::move: calculate(frame, in, active, kernels_.move); continue;
         case Op::select: select(frame, in, active); continue;
         case Op::mask_and:

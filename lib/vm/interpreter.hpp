@@ -81,7 +81,6 @@ private:
                          const Kernels::Arithmetic& kernel);
     void fault_where_not_finite(const Frame& frame, const Instruction& in, const MaskWord* suspects);
     void compare(const Frame& frame, const Instruction& in, const MaskWord* active, const Kernels::Comparison& kernel);
-    void is_due(const Frame& frame, const Instruction& in, const MaskWord* active);
     void select(const Frame& frame, const Instruction& in, const MaskWord* active);
     void combine_masks(const Frame& frame, const Instruction& in, const MaskWord* active);
     const std::uint16_t* small_stream(const Frame& frame, Operand column);
@@ -98,16 +97,28 @@ private:
     void draw(const Frame& frame, Operand stream, Word* out, const MaskWord* active);
     void chance(const Frame& frame, const Instruction& in, const MaskWord* active);
 
+    // clocks.cpp
+    Lanes clock_lanes(const Frame& frame, Operand clock);
+    void is_due(const Frame& frame, const Instruction& in, const MaskWord* active);
+    std::uint16_t timers_now() const;
+    void has_rung(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void set_timer(const Frame& frame, const Instruction& in, const MaskWord* active);
+
     // control.cpp
     // Runs the body of `in` for the lanes of `active` that are in `condition`, and takes from it those that leave.
     void branch(const Frame& frame, const Instruction& in, const MaskWord* condition, MaskWord* active);
     void run_packed(const Frame& frame, const Instruction& in, std::span<const Id> chosen, MaskWord* active);
     Frame pack(const Frame& frame, std::span<const Id> chosen, std::span<const Operand> registers);
     void scope(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void dispatch(const Frame& frame, const Instruction& in, MaskWord* active);
-    void dispatch_by_sorting(const Frame& frame, const Instruction& in, MaskWord* active);
     void repeat(const Frame& frame, const Instruction& in, MaskWord* active);
     void call(const Frame& frame, const Instruction& in, const MaskWord* active);
+
+    // dispatch.cpp
+    // `masks` has one for each arm.
+    void drift(const Frame& frame, const Instruction& in, MaskWord* masks, MaskWord* active);
+    void drift_by_lane(const Frame& frame, const Instruction& in, const MaskWord* active);
+    void dispatch(const Frame& frame, const Instruction& in, MaskWord* active);
+    void dispatch_by_sorting(const Frame& frame, const Instruction& in, MaskWord* active);
 
     // entities.cpp
     void entity_operation(const Frame& frame, const Instruction& in, const MaskWord* active);
@@ -155,7 +166,8 @@ private:
     if (operand.place == Operand::Place::word) return {frame.word(operand), counting_};
     if (operand.place == Operand::Place::column) return {frame.table->words(operand.index) + frame.base, frame.rows};
     if (operand.is_constant()) return {const_cast<Word*>(&program_.constants[operand.index]), zeros_};
-    return operand ? shared_lanes(frame, operand) : Lanes{};
+    if (operand.place == Operand::Place::shared) return shared_lanes(frame, operand);
+    return operand ? clock_lanes(frame, operand) : Lanes{};
 }
 
 // Only code that runs alone writes to a shared column, and then its past is its present.

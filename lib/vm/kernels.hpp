@@ -32,6 +32,18 @@ struct Operands {
     }
 };
 
+// Some lanes' change to a column: `step` is added, and `op` says whether `bound` is an upper or a lower one, or none.
+struct Drift {
+    const MaskWord* lanes = nullptr;
+    program::Op op = program::Op::add;
+    double step = 0;
+    double bound = 0;
+
+    double moved(double value) const {
+        return program::calculate(op, value, op == program::Op::subtract_down_to ? -step : step, bound);
+    }
+};
+
 // Where rows stood when they last found nobody near, and the odometer reading up to which that holds.
 struct Clearances {
     std::array<Word*, 3> anchor;
@@ -84,6 +96,8 @@ struct Kernels {
     std::array<Comparison, program::comparison_count + 1> comparisons;  // the last is `same`
     Arithmetic move;
     void (*select)(Word* out, const MaskWord* condition, const Streams& in, Id lanes);
+    // One after the other. It marks the lanes that then are at least at the level.
+    void (*drift)(Word* values, const std::array<Drift, 2>& drifts, MaskWord* reached, double level, Id lanes);
 
     const Arithmetic& arithmetic_of(program::Op op) const { return arithmetic[static_cast<std::size_t>(op)]; }
     const Comparison& comparison_of(program::Op op) const {
@@ -95,6 +109,7 @@ struct Kernels {
     void (*chance)(MaskWord* out, Word* streams, Stream probability, const MaskWord* mask, Id lanes);
     void (*draw_by_lane)(Word* out, Lanes streams, const MaskWord* active, Id lanes);
 
+    // The range may wrap around.
     void (*in_range)(MaskWord* out, const std::uint16_t* values, std::uint16_t low, std::uint16_t high, Id lanes);
     // A mask for each range, one after another. Their ends are below 256.
     void (*in_ranges)(MaskWord* out, const std::uint16_t* values, std::span<const program::Guard> ranges, Id lanes);
@@ -103,6 +118,10 @@ struct Kernels {
     void (*set_small)(std::uint16_t* out, const MaskWord* mask, std::uint16_t value, Id lanes);
     void (*count_up)(std::uint16_t* narrow_values, const MaskWord* mask, Id lanes);
     void (*narrow)(std::uint16_t* out, const Word* numbers, Id lanes);
+    void (*widen)(Word* out, const std::uint16_t* values, Id lanes);
+    // Of 16-bit timers that are set now. True if some wait is too long to be a number, perhaps of a lane that is not
+    // active.
+    bool (*deadlines)(std::uint16_t* out, Stream seconds, double rate, std::uint16_t now, Id lanes);
 
     // taken = condition & active, which may be removed from `active`. Gives the number of bits taken.
     Id (*take)(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, bool removes);

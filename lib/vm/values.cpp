@@ -55,19 +55,6 @@ void Interpreter::compare(const Frame& frame, const Instruction& in, const MaskW
     kernel.whole(frame.mask(in.out), {stream(frame, in.a), stream(frame, in.b)}, frame.count);
 }
 
-void Interpreter::is_due(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    if (suits_vectors(frame, in)) {
-        const std::uint16_t* timers = frame.table->smalls(in.narrow) + frame.base;
-        const std::uint16_t* played = world_table_->smalls(program_.world.narrow_played);
-        MaskWord* out = frame.mask(in.out);
-        if (one_world_ && *played < program::most_narrow)
-            return kernels_.in_range(out, timers, 0, *played + 1, frame.count);
-        if (!one_world_ && !frame.table->shape().one_a_world) played = frame.table->smalls(frame.table->shape().played);
-        if (!one_world_ && kernels_.at_most(out, timers, played + frame.base, frame.count)) return;
-    }
-    compare(frame, in, active, kernels_.comparison_of(Op::less_equal));
-}
-
 void Interpreter::select(const Frame& frame, const Instruction& in, const MaskWord* active) {
     const MaskWord* condition = frame.mask(in.a);
     if (frame.count > few_lanes) {

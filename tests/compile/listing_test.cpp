@@ -10,13 +10,13 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-program::Program compiled(const std::string& yaml, Passes passes = {}) {
+program::Program compiled(const std::string& yaml, Passes passes = {}, bool outcome_only = false) {
     Sources sources;
     Diagnostics diagnostics;
     const model::Scenario scenario =
         model::Document::read("test.yaml", yaml, sources, diagnostics).value().build(nullptr, {}, sources, diagnostics);
     std::optional<program::Program> program =
-        compile(scenario, {.traces = false, .passes = passes}, sources, diagnostics);
+        compile(scenario, {.traces = false, .passes = passes, .outcome_only = outcome_only}, sources, diagnostics);
     for (const Diagnostic& diagnostic : diagnostics.sorted()) ADD_FAILURE() << render(diagnostic, sources);
     return std::move(program.value());
 }
@@ -65,6 +65,27 @@ TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
         compiled("entities: {ball: {count: 2, components: {Movement: {velocity: [1, 3, 2]}}}}"), "ball Movement");
     EXPECT_THAT(code, Not(HasSubstr("sqrt")));
     EXPECT_EQ(std::ranges::count(code, '\n'), 3);
+}
+
+const std::string runner = R"yaml(
+machines:
+  pace:
+    states:
+      rest: {update: 'breath = min(breath + 1, 9)', transitions: [{when: breath >= 5, to: sprint}]}
+      sprint: {update: breath -= 2, transitions: [{after: 3 ticks, to: rest}]}
+entities:
+  runner: {vars: {breath: 0}, machines: [pace]}
+)yaml";
+
+TEST(Listing, WhatStatesAddToANumberAndALevelThatTheyWaitForAreOnePass) {
+    EXPECT_THAT(listing(compiled(runner), "runner update"),
+                HasSubstr("c1 = dispatch c2 5 [1, 3) -> (m0)\n    arm 1 9 [1, 2) (m0)\n      branch m0\n"));
+}
+
+TEST(Listing, ARunThatIsNeverSavedHasItsTimersOnlyInSixteenBits) {
+    EXPECT_THAT(listing(compiled(runner), "runner update"), HasSubstr("c3 = add t0.c1 3 narrow c4"));
+    EXPECT_THAT(listing(compiled(runner, {}, true), "runner update"), HasSubstr("c3 = set_timer 3\n"));
+    EXPECT_TRUE(compiled(runner, {}, true).has_fixed_cast);
 }
 
 TEST(Listing, AnAxisThatIsAlwaysZeroIsLeftOut) {

@@ -5,6 +5,7 @@
 #include "engine/run.hpp"
 #include "study/grid.hpp"
 #include "study/runner.hpp"
+#include "support/bout_generator.hpp"
 #include "support/scenario_generator.hpp"
 #include "support/small_scenarios.hpp"
 
@@ -36,6 +37,40 @@ std::vector<std::string> words_of(const sim::Outcome& outcome) {
     return words;
 }
 
+struct Comparison {
+    std::vector<std::string> axes;
+    std::uint64_t seeds = 6;
+    std::size_t worlds = 4;  // so that each is used again while the others play on
+    compile::Passes passes_alone;
+};
+
+void expect_same_as_alone(const engine::Loaded<engine::ScenarioFile>& file, const std::string& test,
+                          const Comparison& how) {
+    ASSERT_TRUE(file.value) << file.render();
+    const model::Test* variant = file.value->find_test(test);
+    const auto checked = file.value->compile(variant, {});
+    ASSERT_TRUE(checked.value) << checked.render();
+    const Subject subject(file.value, variant, {});
+    Job job;
+    for (const Settings& point : parse_grid(subject, how.axes)) job.push_back({point, {1, how.seeds}});
+
+    Resources resources;
+    resources.most_worlds = how.worlds;
+    std::uint64_t visited = 0;
+    std::map<std::string, std::shared_ptr<const engine::Compiled>> programs;
+    Runner(subject, resources, {""}).play(job, {}, [&](const Record& record) {
+        const Settings settings = subject.with_population(job[record.series].settings, record.seed);
+        auto& compiled = programs[subject.replay_command(settings, 0)];
+        if (!compiled)
+            compiled =
+                file.value->compile(variant, subject.overrides_with(settings), {.passes = how.passes_alone}).value;
+        engine::Run alone(compiled, {.seed = record.seed});
+        EXPECT_EQ(words_of(subject, record), words_of(alone.finish())) << subject.replay_command(settings, record.seed);
+        ++visited;
+    });
+    EXPECT_EQ(visited, run_count(job));
+}
+
 // The scenario gains a metric that counts its events, which few slips would leave as it was.
 void expect_same_as_alone(const std::string& path, const std::optional<std::string>& text, const std::string& test,
                           const std::vector<std::string>& axes, std::uint64_t seeds) {
@@ -45,33 +80,55 @@ void expect_same_as_alone(const std::string& path, const std::optional<std::stri
     const auto file = test.empty() ? engine::ScenarioFile::open(
                                          "counted.yaml", "include: " + path + "\nmetrics: {all: {events: '*'}}", read)
                                    : engine::ScenarioFile::open(path);
-    ASSERT_TRUE(file.value) << file.render();
-    const model::Test* variant = file.value->find_test(test);
-    const Subject subject(file.value, variant, {});
-    Job job;
-    for (const Settings& point : parse_grid(subject, axes)) job.push_back({point, {1, seeds}});
+    expect_same_as_alone(file, test, {axes, seeds});
+}
 
-    // With few worlds, each is used again while the others play on.
-    Resources resources;
-    resources.most_worlds = 4;
-    std::uint64_t visited = 0;
-    std::map<std::string, std::shared_ptr<const engine::Compiled>> programs;
-    Runner(subject, resources, {""}).play(job, {}, [&](const Record& record) {
-        const Settings settings = subject.with_population(job[record.series].settings, record.seed);
-        auto& compiled = programs[subject.replay_command(settings, 0)];
-        if (!compiled) compiled = file.value->compile(variant, subject.overrides_with(settings)).value;
-        engine::Run alone(compiled, {.seed = record.seed});
-        EXPECT_EQ(words_of(subject, record), words_of(alone.finish())) << subject.replay_command(settings, record.seed);
-        ++visited;
-    });
-    EXPECT_EQ(visited, run_count(job));
+// With no trace, a sweep keeps less of each world.
+void expect_same_as_unoptimised(const std::string& text, std::uint64_t seeds, std::size_t worlds) {
+    expect_same_as_alone(engine::ScenarioFile::open("untraced.yaml", text, read_from_disk), "",
+                         {{}, seeds, worlds, compile::Passes::none()});
+}
+
+std::uint64_t scenarios_wanted(std::uint64_t usually) {
+    const char* wanted = std::getenv("CBP_SCENARIOS");
+    return wanted != nullptr ? std::stoull(wanted) : usually;
 }
 
 TEST(Equivalence, GeneratedScenarios) {
-    const char* wanted = std::getenv("CBP_SCENARIOS");
-    for (std::uint64_t seed = 1; seed <= (wanted != nullptr ? std::stoull(wanted) : 8); ++seed) {
+    for (std::uint64_t seed = 1; seed <= scenarios_wanted(8); ++seed) {
         SCOPED_TRACE("generated scenario " + std::to_string(seed));
         expect_same_as_alone("generated.yaml", testing::generate_scenario(seed), "", {}, 8);
+        expect_same_as_unoptimised(testing::generate_scenario(seed), 4, 2);
+    }
+}
+
+TEST(Equivalence, GeneratedBouts) {
+    for (std::uint64_t seed = 1; seed <= scenarios_wanted(30); ++seed) {
+        const std::string text = testing::generate_bout(seed);
+        SCOPED_TRACE(text);
+        expect_same_as_unoptimised(text, 200, seed % 3 == 0 ? 5 : 90);
+    }
+}
+
+// Together the runs take more steps than 16 bits can count.
+TEST(Equivalence, TimersAndClocksAtTheEdgesOfSixteenBits) {
+    for (const int ticks : {32766, 32767, 65533, 65534}) {
+        SCOPED_TRACE(ticks);
+        expect_same_as_unoptimised("duration: " + std::to_string(ticks) + R"yaml( ticks
+machines:
+  nap:
+    states:
+      short: {transitions: [{after: 'random_int(32760, 32770) * dt', do: woke = tick, to: long}]}
+      long: {transitions: [{after: 32767 ticks, do: woke += tick, to: endless}]}
+      endless: {transitions: [{after: 1e9, do: woke = -1, to: short}]}
+  overdue:
+    states:
+      waiting: {transitions: [{after: 0, when: tick > 32764, do: late += 1}]}
+entities:
+  sleeper: {vars: {woke: 0, late: 0}, machines: [nap, overdue]}
+metrics: {ticks: tick, woke: sleeper.woke, late: sleeper.late}
+)yaml",
+                                   8, 2);
     }
 }
 

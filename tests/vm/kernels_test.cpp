@@ -199,6 +199,55 @@ TEST_P(KernelsTest, TakesAndListsTheLanesOfAMask) {
     }
 }
 
+// The state from which a stream draws these bits next.
+std::uint64_t state_before(std::uint64_t bits) {
+    bits = (bits ^ bits >> 31 ^ bits >> 62) * 0x319642b2d24d8ec3;
+    bits = (bits ^ bits >> 27 ^ bits >> 54) * 0x96de1b173f119089;
+    return (bits ^ bits >> 30 ^ bits >> 60) - random::increment;
+}
+
+TEST_P(KernelsTest, AChanceIsExactForDrawsNextToItsProbability) {
+    if (kernels().chance == nullptr) GTEST_SKIP() << "it draws and compares";
+    for (int round = 0; round < 200; ++round) {
+        const double probability = random::draw(state_);
+        const std::uint64_t edge = static_cast<std::uint64_t>(probability * 0x1p53) << 11;
+        std::vector<Word> streams(64);
+        MaskWord expected = 0;
+        for (Id lane = 0; lane < 64; ++lane) {
+            const std::uint64_t drawn = edge ^ (bits() >> (24 + lane % 40));
+            Word stream = streams[lane] = state_before(drawn);
+            ASSERT_EQ(random::mix(stream + random::increment), drawn);
+            put_bit(&expected, lane, random::draw(stream) < probability);
+        }
+        const Word wanted = to_word(probability);
+        const MaskWord all = ~MaskWord{0};
+        MaskWord lucky = 0;
+        kernels().chance(&lucky, streams.data(), {&wanted, true}, &all, 64);
+        EXPECT_EQ(lucky, expected);
+    }
+}
+
+TEST_P(KernelsTest, ADriftMovesItsLanesUpToItsBoundAndMarksTheLevel) {
+    for (int round = 0; round < 200; ++round) {
+        const Id lanes = some_lanes();
+        const std::array masks{mask(lanes), mask(lanes)};
+        constexpr std::array ops{Op::add, Op::add_up_to, Op::subtract_down_to};
+        const std::array drifts{Drift{masks[0].data(), ops[round % 3], 2.5, 1},
+                                Drift{masks[1].data(), ops[round / 3 % 3], -0.5, -7}};
+        std::vector<Word> values = numbers();
+        std::vector<Word> expected = values;
+        std::vector<MaskWord> reached = mask(lanes);
+        kernels().drift(values.data(), drifts, reached.data(), 1, lanes);
+        for (Id lane = 0; lane < lanes; ++lane) {
+            for (const Drift& drift : drifts) {
+                if (is_set(drift.lanes, lane)) expected[lane] = to_word(drift.moved(to_number(expected[lane])));
+            }
+            EXPECT_EQ(is_set(reached.data(), lane), to_number(expected[lane]) >= 1);
+        }
+        EXPECT_EQ(values, expected);
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(EveryTarget, KernelsTest, testing::ValuesIn(targets().begin(), targets().end()),
                          [](const testing::TestParamInfo<Target>& target) { return std::string(target.param.name); });
 

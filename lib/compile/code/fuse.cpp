@@ -10,14 +10,6 @@ namespace {
 // A vec's three parts put related instructions a few apart.
 constexpr std::size_t farthest = 8;
 
-bool reads(const Instruction& in, Operand operand) {
-    bool found = false;
-    for_each_use(in, [&](Operand used) { found |= may_alias(used, operand); });
-    return found;
-}
-
-bool is_simple(const Instruction& in) { return !has_body(in.op) && !goes_by_lane(in.op) && in.op != Op::keep; }
-
 class Fusion {
 public:
     Fusion(Code& done, const std::vector<Id>& uses, Pools& pools) : done_(done), uses_(uses), pools_(pools) {}
@@ -34,6 +26,7 @@ public:
         if (in.op == Op::min) take_lower_bound(in);
         if (in.op == Op::min) take_sum(in, Op::add, Op::add_up_to);
         if (in.op == Op::max) take_sum(in, Op::subtract, Op::subtract_down_to);
+        if (in.op == Op::dispatch) take_drift(node, pools_);
         if (in.op == Op::set_small) drop_overwritten(in);
         if (in.op == Op::move && retarget(in)) return;
         done_.push_back(std::move(node));

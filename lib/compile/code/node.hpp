@@ -57,6 +57,14 @@ inline bool may_alias(Operand a, Operand b) {
     return a.index == b.index && (a.place == Operand::Place::shared ? a : b).table != program::world_table;
 }
 
+inline bool reads(const Instruction& in, Operand operand) {
+    bool found = false;
+    for_each_use(in, [&](Operand used) { found |= may_alias(used, operand); });
+    return found;
+}
+
+inline bool is_simple(const Instruction& in) { return !has_body(in.op) && !goes_by_lane(in.op) && in.op != Op::keep; }
+
 // How often each register is read.
 std::vector<Id> count_uses(const Code& code, Id registers);
 
@@ -67,6 +75,8 @@ void reuse_results(Code& code, Id registers, bool others_are_frozen);
 // fuse.cpp
 class Pools;
 void fuse(Code& code, const std::vector<Id>& uses, Pools& pools);
+// drift.cpp
+void take_drift(Node& dispatch, Pools& pools);
 // packing.cpp: a body's lanes are worth packing if fewer than one in this many run it.
 std::uint8_t sparseness_of(const Code& body);
 // assemble.cpp: flattens the tree, and gives registers whose lives do not overlap one place.

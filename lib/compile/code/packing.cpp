@@ -32,7 +32,7 @@ Cost cost_of(const Instruction& in) {
     case Op::in_range:
     case Op::set_small: return {12, 0.4};
     case Op::draw:
-    case Op::chance: return {100, 0.7};
+    case Op::chance: return {90, 0.9};
     case Op::query: return {150, 2};
     case Op::call:
     case Op::repeat: return {300, 3};

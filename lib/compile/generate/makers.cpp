@@ -159,8 +159,7 @@ void generate_setup(Compilation& compilation) {
     Lowering values = Lowering::of_world(compilation, Role::world());
     values.scope.declaration = static_cast<Id>(compilation.declarations.size());
     initialise(values, compilation.scenario.world, compilation.world);
-    bool reads_others = false;
-    compilation.program.world_values = finish(values, "world values", reads_others);
+    compilation.program.world_values = finish(values, "world values", compilation.program.world_values_read_others);
 }
 
 }  // namespace
@@ -173,6 +172,7 @@ void initialise(Lowering& at, const std::vector<model::Variable>& declared, cons
 
 void declare_makers(Compilation& compilation) {
     program::Program& program = compilation.program;
+    std::size_t made = 0;
     for (Declaration& declaration : compilation.declarations) {
         const model::Entity& entity = *declaration.entity;
         const std::string scene =
@@ -182,7 +182,11 @@ void declare_makers(Compilation& compilation) {
         program.makers.push_back({"entity " + entity.name.text + scene, entity.name.span, declaration.table,
                                   compilation.text(entity.name.text), compilation.text(prefab ? prefab.text : "-"),
                                   declaration.count, entity.count != nullptr});
-        if (declaration.scene == no_id) program.declared.push_back({declaration.maker});
+        if (declaration.scene != no_id) continue;
+        program.declared.push_back({declaration.maker});
+        made += declaration.count;
+        if (program.shapes[declaration.table].one_a_world)
+            program.shapes[declaration.table].lone_serial = static_cast<Id>(made);
     }
     for (const model::Grid& grid : compilation.scenario.grids) {
         for (const model::Grid::Placement& placement : grid.placements) {

@@ -61,6 +61,12 @@ void Access::forget_writes() {
     blocks.clear();
 }
 
+std::vector<Step*> entity_steps(Program& program) {
+    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
+    for (Step& step : program.components) steps.push_back(&step);
+    return steps;
+}
+
 std::set<Column> written_by_the_engine(const Program& program) {
     std::set<Column> columns;
     for (const program::RendererPart& renderer : program.scenery.renderers)
@@ -74,6 +80,30 @@ std::set<Column> written_by_the_engine(const Program& program) {
         }
     }
     return columns;
+}
+
+void mark_calls_to_host(Program& program) {
+    const auto calls_host = [&](Id block) {
+        return std::ranges::count(program.blocks[block].code, Op::host, &Instruction::op) != 0;
+    };
+    for (Step* step : entity_steps(program)) {
+        std::set<Id> tables;
+        for (const Step::Entry& entry : step->entries) {
+            Access access;
+            access.add_entry(program, entry);
+            if (std::ranges::any_of(access.blocks, calls_host)) tables.insert(entry.table);
+        }
+        for (Step::Entry& entry : step->entries) entry.in_order = tables.contains(entry.table);
+    }
+}
+
+bool has_fixed_cast(const Program& program) {
+    const auto is_spawn = [](const Site& site) { return site.kind == Site::Kind::spawn; };
+    const auto has_entities = [](const program::Scene& scene) { return !scene.makers.empty(); };
+    // Initial values that read other entities can tell which of those have been made yet.
+    return !program.traces && !program.can_destroy && !program.world_values_read_others &&
+           std::ranges::none_of(program.makers, &program::Maker::reads_others) &&
+           std::ranges::none_of(program.sites, is_spawn) && std::ranges::none_of(program.scenes, has_entities);
 }
 
 bool rows_are_independent(const Program& program) {

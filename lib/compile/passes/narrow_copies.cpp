@@ -14,22 +14,16 @@ public:
     explicit Narrowing(Pools& pools) : pools_(pools), program_(pools.program), unfit_(written_by_the_engine(program_)) {
         each_tick_.add_block(program_, program_.check);
         each_tick_.add_updates(program_);
-        std::set<Id> written_fields;
+        Access through_entities;
         for (const program::Block& block : program_.blocks) {
             for (const Instruction& in : block.code) {
-                if (in.op == Op::write) written_fields.insert(in.id);
-                const bool keeps_copy =
-                    (in.op == Op::move || program::is_arithmetic(in.op)) && in.out.place == Operand::Place::column;
+                if (in.op == Op::write) through_entities.add_field(program_, in.id, true);
                 for_each_result(in, [&](Operand out) {
-                    if (out.is_stored() && !keeps_copy) unfit_.insert(column_of(out, block));
+                    if (out.is_stored() && !can_keep_copies(in)) unfit_.insert(column_of(out, block));
                 });
             }
         }
-        for (const Id field : written_fields) {
-            for (const program::Field::Place& place : program_.fields[field].places) {
-                for (const Operand word : place.words) unfit_.emplace(place.table, word.index);
-            }
-        }
+        unfit_.merge(through_entities.written);
     }
 
     void run() {
@@ -47,6 +41,7 @@ public:
 
 private:
     Id copy_of(Column column) {
+        if (program_.shapes[column.first].columns[column.second] == program::Width::small) return column.second;
         const auto [copy, is_new] = copies_.try_emplace(column);
         if (is_new) {
             copy->second = pools_.add_column(column.first, program::Width::small);
@@ -59,9 +54,10 @@ private:
     bool is_fit(Column column) const { return column.first != world_table && !unfit_.contains(column); }
 
     void narrow_test(Instruction& in, const program::Block& block) {
-        if (!program::is_comparison(in.op) || !in.a.is_stored()) return;
+        const auto is_clock = [](Operand operand) { return operand.place == Operand::Place::clock; };
+        if (!program::is_comparison(in.op) || !(in.a.is_stored() || is_clock(in.a))) return;
         const Column column = column_of(in.a, block);
-        if (in.op == Op::less_equal && in.a.place == Operand::Place::column && in.b.is_stored() &&
+        if (in.op == Op::less_equal && in.a.place == Operand::Place::column && (in.b.is_stored() || is_clock(in.b)) &&
             column_of(in.b, block) == played() && is_fit(column)) {
             copy_of(played());
             program::Shape& shape = program_.shapes[block.table];
@@ -71,10 +67,10 @@ private:
             in.narrow = copy_of(column);
             return;
         }
-        if (!in.b.is_constant() || (column != played() && (!is_fit(column) || each_tick_.written.contains(column))))
-            return;
-        // The clock is a whole number, so for it `< k` is `<= k - 1`.
-        const bool strict = column == played() && (in.op == Op::less || in.op == Op::greater_equal);
+        const bool counts_ticks = column == played() || is_clock(in.a);
+        if (!in.b.is_constant() || (!counts_ticks && (!is_fit(column) || each_tick_.written.contains(column)))) return;
+        // A clock is a whole number, so for it `< k` is `<= k - 1`.
+        const bool strict = counts_ticks && (in.op == Op::less || in.op == Op::greater_equal);
         const double bound = program_.number(in.b) - (strict ? 1 : 0);
         const bool is_below = in.op == Op::less_equal || in.op == Op::less;
         if ((!strict && in.op != Op::less_equal && in.op != Op::greater) || bound != program::narrow(bound) ||
@@ -85,7 +81,9 @@ private:
         in.op = Op::in_range;
         in.low = is_below ? 0 : edge;
         in.high = is_below ? edge : most_narrow + 1;
-        in.a.index = copy_of(column);
+        in.a = column.first == block.table && in.a.place != Operand::Place::shared
+                   ? Operand::column(copy_of(column))
+                   : Operand::shared(column.first, copy_of(column));
         in.b = {};
     }
 

@@ -10,7 +10,7 @@ namespace cbp::compile {
 using Column = std::pair<Id, Id>;  // with its table
 
 inline Column column_of(Operand operand, const program::Block& block) {
-    return {operand.place == Operand::Place::shared ? operand.table : block.table, operand.index};
+    return {operand.place == Operand::Place::column ? block.table : operand.table, operand.index};
 }
 
 // What some blocks, and those that they call, do to columns.
@@ -23,19 +23,26 @@ struct Access {
     void add_entry(const program::Program& program, const program::Step::Entry& entry);
     // What runs for every row on every tick, and what that calls.
     void add_updates(const program::Program& program);
+    void add_field(const program::Program& program, Id field, bool writes);
     void forget_writes();
 
 private:
-    void add_field(const program::Program& program, Id field, bool writes);
-
     std::set<Id> read_fields_, written_fields_;
 };
+
+std::vector<program::Step*> entity_steps(program::Program& program);
+
+// Whether the instruction can keep a copy of its result up to date.
+inline bool can_keep_copies(const Instruction& in) {
+    return (in.op == Op::move || program::is_arithmetic(in.op)) && in.out.place == Operand::Place::column;
+}
 
 // The columns that the engine's own code writes in play.
 std::set<Column> written_by_the_engine(const program::Program& program);
 
-// These two are only for a sealed program. The first works on its drafts.
+// These three are only for a sealed program. The first works on its drafts, and the second gives up saving it.
 void drop_zero_axes(Pools& pools);
+void shorten_clocks(Pools& pools);
 void add_narrow_copies(Pools& pools);
 // Not an optimisation: this is what makes entities act at the same time.
 void add_shadows(Pools& pools);
@@ -46,5 +53,6 @@ void add_neighbourhoods(Pools& pools, bool open);
 // For a sealed program that has its shadows.
 void keep_shadows(Pools& pools);
 bool rows_are_independent(const program::Program& program);
+bool has_fixed_cast(const program::Program& program);
 
 }  // namespace cbp::compile

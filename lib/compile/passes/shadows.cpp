@@ -6,16 +6,6 @@ namespace cbp::compile {
 using program::Program;
 using program::Step;
 
-namespace {
-
-std::vector<Step*> entity_steps(Program& program) {
-    std::vector<Step*> steps{&program.init, &program.start, &program.controllers, &program.handle, &program.update};
-    for (Step& step : program.components) steps.push_back(&step);
-    return steps;
-}
-
-}  // namespace
-
 void add_shadows(Pools& pools) {
     Program& program = pools.program;
     std::map<Column, Id> copies;
@@ -41,21 +31,6 @@ void add_shadows(Pools& pools) {
     }
 }
 
-void mark_calls_to_host(Program& program) {
-    const auto calls_host = [&](Id block) {
-        return std::ranges::count(program.blocks[block].code, Op::host, &Instruction::op) != 0;
-    };
-    for (Step* step : entity_steps(program)) {
-        std::set<Id> tables;
-        for (const Step::Entry& entry : step->entries) {
-            Access access;
-            access.add_entry(program, entry);
-            if (std::ranges::any_of(access.blocks, calls_host)) tables.insert(entry.table);
-        }
-        for (Step::Entry& entry : step->entries) entry.in_order = tables.contains(entry.table);
-    }
-}
-
 void keep_shadows(Pools& pools) {
     Program& program = pools.program;
     Access updates;
@@ -67,8 +42,7 @@ void keep_shadows(Pools& pools) {
             // A `per` variable has a column for each row of its table, and a write changes only one.
             for_each_result(in, [&](Operand out) {
                 if (out.place == Operand::Place::shared ||
-                    (out.is_stored() && in.op != Op::store_at &&
-                     (updates.blocks.contains(id) || !(in.op == Op::move || program::is_arithmetic(in.op)))))
+                    (out.is_stored() && in.op != Op::store_at && (updates.blocks.contains(id) || !can_keep_copies(in))))
                     unfit.insert(column_of(out, block));
             });
         }

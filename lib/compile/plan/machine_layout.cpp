@@ -18,12 +18,14 @@ public:
           states_(plan.machine->states),
           prefix_(prefix + plan.machine->name.text) {}
 
-    void run() {
+    // Gives its clock columns.
+    std::vector<Id> run() {
         plan_.states.resize(states_.size());
         lay_out(0, small_column(0, "state"), 0);
         for (Id state = 0; state < states_.size(); ++state) {
             if (states_[state].is_history()) lay_out_memory(state);
         }
+        return clocks_;
     }
 
 private:
@@ -108,10 +110,9 @@ MachinePlan lay_out_machine(Compilation& compilation, Id table, Id machine, cons
         throw TooLarge{};
     }
     compilation.count_work(plan.machine->name.span, plan.machine->states.size());
-    MachineLayout(compilation, table, plan, prefix).run();
-    program::MachineLayout& layout =
-        compilation.program.shapes[table].machines.emplace_back(program::MachineLayout{machine});
+    program::MachineLayout layout{.machine = machine, .clocks = MachineLayout(compilation, table, plan, prefix).run()};
     for (const MachinePlan::State& state : plan.states) layout.active.push_back(state.active);
+    compilation.program.shapes[table].machines.push_back(std::move(layout));
     return plan;
 }
 

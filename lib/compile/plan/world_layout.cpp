@@ -9,13 +9,9 @@ namespace {
 
 using program::world_table;
 
-bool is_compact(const Compilation& compilation) {
-    return compilation.options.passes.compact_columns && !compilation.options.open;
-}
-
 // Only a pause, or code that runs before the played ticks are counted, can tell them from the ticks.
 bool has_one_clock(const Compilation& compilation) {
-    return is_compact(compilation) && !compilation.survey.pauses && compilation.scenario.scenes.empty() &&
+    return compilation.options.is_compact() && !compilation.survey.pauses && compilation.scenario.scenes.empty() &&
            compilation.scenario.input.empty();
 }
 
@@ -24,7 +20,7 @@ void plan_clock(Compilation& compilation) {
     // What this program never sets is a constant, and the engine reads it from one column of zeros.
     std::array<Id, 2> zeros{no_id, no_id};
     const auto column = [&](program::Width width, const char* name, bool is_set, Type type = Kind::number) {
-        if (is_set || !is_compact(compilation))
+        if (is_set || !compilation.options.is_compact())
             return width == program::Width::word ? compilation.add_slot(world_table, name, type)
                                                  : compilation.add_small_slot(world_table, name);
         slots.push_back({name, type, {}, {compilation.number(0)}});

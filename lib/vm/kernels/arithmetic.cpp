@@ -6,10 +6,6 @@ HWY_BEFORE_NAMESPACE();
 namespace cbp::vm::HWY_NAMESPACE {
 namespace {
 
-HWY_INLINE Vector ticks_to_wait(Vector seconds, Vector rate) {
-    return hn::Ceil(hn::Sub(hn::Mul(seconds, rate), hn::Set(d, maths::wait_margin)));
-}
-
 // The vector forms of program::calculate.
 template <Op op, bool checked, class In>
 HWY_INLINE Vector calculate(const In& in, std::size_t lane) {

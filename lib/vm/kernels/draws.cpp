@@ -13,44 +13,50 @@ namespace {
 // Highway has none either, but the compiler's own vectors do.
 using Words [[gnu::vector_size(64)]] = Word;
 
-// Advances the active streams, and gives their next bits.
-HWY_INLINE Words next_bits(Word* streams, std::uint64_t active) {
+// Advances the active streams, and gives their states.
+HWY_INLINE Words advance(Word* streams, hn::Mask<decltype(d)> active) {
     const auto before = hn::LoadU(du, streams);
-    const auto after = hn::IfThenElse(mask_from(du, active), hn::Add(before, hn::Set(du, random::increment)), before);
+    const auto after =
+        hn::IfThenElse(hn::RebindMask(du, active), hn::Add(before, hn::Set(du, random::increment)), before);
     hn::StoreU(after, du, streams);
-    auto bits = reinterpret_cast<Words>(after.raw);
-    random::mix_in_place(bits);
-    return bits;
+    return reinterpret_cast<Words>(after.raw);
 }
 
-HWY_INLINE Vector number_of(Words bits) {
-    return hn::Mul(Vector{_mm512_cvtepu64_pd(reinterpret_cast<__m512i>(bits >> 11))}, hn::Set(d, 0x1p-53));
+HWY_INLINE Vector number_at(Words state) {
+    random::mix_in_place(state);
+    return hn::Mul(Vector{_mm512_cvtepu64_pd(reinterpret_cast<__m512i>(state >> 11))}, hn::Set(d, 0x1p-53));
 }
 
-void draw(Word* out, Word* streams, const MaskWord* mask, Id lanes) {
-    for (std::size_t group = 0; group < groups_of(lanes); ++group) {
-        store(number_of(next_bits(streams + 8 * group, bytes(mask)[group])), out + 8 * group);
-    }
+template <class Use>
+HWY_INLINE void advance_all(Word* streams, const MaskWord* mask, Id lanes, Use use) {
+    for_each_word(lanes, [=](std::size_t word, std::size_t groups) HWY_ATTR {
+        MaskReader masks(mask[word]);
+#pragma GCC unroll 8
+        for (std::size_t group = 8 * word; group < 8 * word + groups; ++group)
+            use(advance(streams + 8 * group, masks.next()), group);
+    });
 }
 
-void chance(MaskWord* out, Word* streams, Stream probability, const MaskWord* mask, Id lanes) {
-    const auto test = [=](auto is_lucky) {
-        const std::size_t groups = groups_of(lanes);
-#pragma GCC unroll 4
-        for (std::size_t group = 0; group < groups; ++group) {
-            bytes(out)[group] = is_lucky(next_bits(streams + 8 * group, bytes(mask)[group]), group).raw;
-        }
-    };
+HWY_FLATTEN void draw(Word* out, Word* streams, const MaskWord* mask, Id lanes) {
+    advance_all(streams, mask, lanes,
+                [=](Words state, std::size_t group) { store(number_at(state), out + 8 * group); });
+}
+
+HWY_FLATTEN void chance(MaskWord* out, Word* streams, Stream probability, const MaskWord* mask, Id lanes) {
     const double first = program::to_number(*probability.data);
-    if (probability.uniform && first >= 0 && first < 1) {
-        // A draw is its 53 high bits, so they can be compared as they are.
-        const auto bound = hn::Set(du, static_cast<Word>(std::ceil(first * 0x1p53)) << 11);
-        return test([=](Words bits, std::size_t) {
-            return hn::Lt(hn::Vec<decltype(du)>{reinterpret_cast<__m512i>(bits)}, bound);
+    if (!probability.uniform || !(first >= 0 && first < 1)) {
+        return advance_all(streams, mask, lanes, [=](Words state, std::size_t group) {
+            const Vector wanted = probability.uniform ? hn::Set(d, first) : load(probability.data + 8 * group);
+            bytes(out)[group] = hn::Lt(number_at(state), wanted).raw;
         });
     }
-    test([=](Words bits, std::size_t group) {
-        return hn::Lt(number_of(bits), probability.uniform ? hn::Set(d, first) : load(probability.data + 8 * group));
+    // A draw is its 53 high bits, so they can be compared as they are. The last shift changes only the low bits, which
+    // matter only where the high ones are those of the bound. So the bound can be shifted in their place.
+    const Word bound = static_cast<Word>(std::ceil(first * 0x1p53)) << 11;
+    advance_all(streams, mask, lanes, [=](Words bits, std::size_t group) {
+        random::mix_but_for_last_shift(bits);
+        bits ^= bound >> random::last_shift;
+        bytes(out)[group] = hn::Lt(hn::Vec<decltype(du)>{reinterpret_cast<__m512i>(bits)}, hn::Set(du, bound)).raw;
     });
 }
 
@@ -62,11 +68,8 @@ HWY_FLATTEN void draw_by_lane(Word* out, Lanes streams, const MaskWord* active, 
         *out = program::to_word(random::number_at(*out));
         return;
     }
-    for (std::size_t at = 0; at < lanes; at += width) {
-        auto bits = reinterpret_cast<Words>(hn::LoadU(du, out + at).raw);
-        random::mix_in_place(bits);
-        store(number_of(bits), out + at);
-    }
+    for (std::size_t at = 0; at < lanes; at += width)
+        store(number_at(reinterpret_cast<Words>(hn::LoadU(du, out + at).raw)), out + at);
 }
 #else
 constexpr std::nullptr_t draw = nullptr;

@@ -1,6 +1,7 @@
 // Has Highway compile the file that HWY_TARGET_INCLUDE names once for each target, each time with these tools.
 // So it has no include guard. Other headers go before it, or their inline functions would be compiled for one target.
 #include <bit>
+#include <utility>
 
 #include "vm/kernels.hpp"
 
@@ -16,6 +17,7 @@ HWY_BEFORE_NAMESPACE();
 namespace cbp::vm::HWY_NAMESPACE {
 
 void add_arithmetic(Kernels& kernels);
+void add_drifts(Kernels& kernels);
 void add_draws(Kernels& kernels);
 void add_smalls(Kernels& kernels);
 void add_masks(Kernels& kernels);
@@ -49,6 +51,30 @@ HWY_INLINE std::uint64_t bits_from(Tag tag, Mask mask) {
 HWY_INLINE const std::uint8_t* bytes(const MaskWord* mask) { return reinterpret_cast<const std::uint8_t*>(mask); }
 HWY_INLINE std::uint8_t* bytes(MaskWord* mask) { return reinterpret_cast<std::uint8_t*>(mask); }
 HWY_INLINE std::size_t groups_of(Id lanes) { return (std::size_t{lanes} + 7) / 8; }
+
+// Hands out the masks of a word's lanes, a vector's worth at a time.
+class MaskReader {
+public:
+    HWY_INLINE explicit MaskReader(MaskWord bits) : bits_(bits) {}
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+    // Shifting a mask register is quicker than filling one.
+    HWY_INLINE auto next() {
+        return hn::Mask<decltype(d)>{static_cast<__mmask8>(std::exchange(bits_, _kshiftri_mask64(bits_, 8)))};
+    }
+#else
+    HWY_INLINE auto next() { return mask_from(d, std::exchange(bits_, bits_ >> width)); }
+#endif
+
+private:
+    MaskWord bits_;
+};
+
+// Calls `visit` with the number of each word of a mask, and how many groups it has. Full words get their own loop.
+template <class Visit>
+HWY_INLINE void for_each_word(Id lanes, Visit visit) {
+    for (std::size_t word = 0; word < lanes / 64; ++word) visit(word, std::size_t{8});
+    if (lanes % 64 != 0) visit(lanes / 64, groups_of(lanes % 64));
+}
 
 // Reads a stream a group at a time. A uniform one is a group that does not advance, so one loop serves both.
 class Reader {
@@ -103,6 +129,10 @@ struct ColumnAndUniforms {
     Column a;
     Uniform b, c;
 };
+
+HWY_INLINE Vector ticks_to_wait(Vector seconds, Vector rate) {
+    return hn::Ceil(hn::Sub(hn::Mul(seconds, rate), hn::Set(d, maths::wait_margin)));
+}
 
 HWY_INLINE Vector squares(Vector x, Vector y, Vector z) {
     return hn::Add(hn::Add(hn::Mul(x, x), hn::Mul(y, y)), hn::Mul(z, z));

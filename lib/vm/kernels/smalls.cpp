@@ -103,6 +103,30 @@ void narrow(std::uint16_t* out, const Word* numbers, Id lanes) {
     }
 }
 
+void widen(Word* out, const std::uint16_t* values, Id lanes) {
+    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
+    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
+    for (std::size_t at = 0; at < groups_of(lanes) * 8; at += width)
+        store(hn::PromoteTo(d, hn::PromoteTo(whole, hn::LoadU(small, values + at))), out + at);
+}
+
+bool deadlines(std::uint16_t* out, Stream seconds, double rate, std::uint16_t now, Id lanes) {
+    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
+    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
+    alignas(64) Spare spare;
+    Reader in(seconds, spare.data());
+    Vector poison = hn::Zero(d);
+    for (std::size_t group = 0; group < groups_of(lanes); ++group, out += 8, in.advance()) {
+        for (std::size_t lane = 0; lane < 8; lane += width) {
+            const Vector ticks = ticks_to_wait(in[lane], hn::Set(d, rate));
+            poison = hn::Or(poison, hn::Mul(ticks, hn::Zero(d)));
+            const Vector wait = hn::Min(hn::Max(ticks, hn::Zero(d)), hn::Set(d, program::longest_wait));
+            hn::StoreU(hn::Add(hn::DemoteTo(small, hn::DemoteTo(whole, wait)), hn::Set(small, now)), small, out + lane);
+        }
+    }
+    return !hn::AllTrue(d, hn::Eq(poison, hn::Zero(d)));
+}
+
 }  // namespace
 
 void add_smalls(Kernels& kernels) {
@@ -112,6 +136,8 @@ void add_smalls(Kernels& kernels) {
     kernels.set_small = set_small;
     kernels.count_up = count_up;
     kernels.narrow = narrow;
+    kernels.widen = widen;
+    kernels.deadlines = deadlines;
 }
 
 }  // namespace cbp::vm::HWY_NAMESPACE

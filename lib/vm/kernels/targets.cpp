@@ -7,7 +7,8 @@ namespace cbp::vm::HWY_NAMESPACE {
 
 static Kernels make_kernels() {
     Kernels kernels{};
-    for (const auto add : {add_arithmetic, add_draws, add_smalls, add_masks, add_clearances, add_scans, add_huddles})
+    for (const auto add :
+         {add_arithmetic, add_drifts, add_draws, add_smalls, add_masks, add_clearances, add_scans, add_huddles})
         add(kernels);
     return kernels;
 }
