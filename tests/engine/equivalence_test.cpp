@@ -2,9 +2,8 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include <cstdlib>
-
 #include "engine/run.hpp"
+#include "support/bout_generator.hpp"
 #include "support/scenario_generator.hpp"
 
 namespace cbp::engine {
@@ -56,13 +55,17 @@ void expect_one_result(const std::string& yaml) {
     expect_same(file.value->compile(nullptr, {}, {.coverage = true, .explains = true}).value, {}, "probes");
 }
 
-// CBP_SCENARIOS=1000 looks further.
 TEST(Equivalence, OfGeneratedScenarios) {
-    const char* wanted = std::getenv("CBP_SCENARIOS");
-    const std::uint64_t count = wanted != nullptr ? std::stoull(wanted) : 30;
-    for (std::uint64_t seed = 0; seed < count && !HasFailure(); ++seed) {
+    for (std::uint64_t seed = 0; seed < cbp::testing::scenarios_wanted(30) && !HasFailure(); ++seed) {
         SCOPED_TRACE(fmt::format("generate_scenario({})", seed));
         expect_one_result(cbp::testing::generate_scenario(seed));
+    }
+}
+
+TEST(Equivalence, OfGeneratedBouts) {
+    for (std::uint64_t seed = 0; seed < cbp::testing::scenarios_wanted(30) && !HasFailure(); ++seed) {
+        SCOPED_TRACE(fmt::format("generate_bout({})", seed));
+        expect_one_result(cbp::testing::generate_bout(seed));
     }
 }
 

@@ -89,13 +89,8 @@ void expect_same_as_unoptimised(const std::string& text, std::uint64_t seeds, st
                          {{}, seeds, worlds, compile::Passes::none()});
 }
 
-std::uint64_t scenarios_wanted(std::uint64_t usually) {
-    const char* wanted = std::getenv("CBP_SCENARIOS");
-    return wanted != nullptr ? std::stoull(wanted) : usually;
-}
-
 TEST(Equivalence, GeneratedScenarios) {
-    for (std::uint64_t seed = 1; seed <= scenarios_wanted(8); ++seed) {
+    for (std::uint64_t seed = 1; seed <= testing::scenarios_wanted(8); ++seed) {
         SCOPED_TRACE("generated scenario " + std::to_string(seed));
         expect_same_as_alone("generated.yaml", testing::generate_scenario(seed), "", {}, 8);
         expect_same_as_unoptimised(testing::generate_scenario(seed), 4, 2);
@@ -103,7 +98,7 @@ TEST(Equivalence, GeneratedScenarios) {
 }
 
 TEST(Equivalence, GeneratedBouts) {
-    for (std::uint64_t seed = 1; seed <= scenarios_wanted(30); ++seed) {
+    for (std::uint64_t seed = 1; seed <= testing::scenarios_wanted(30); ++seed) {
         const std::string text = testing::generate_bout(seed);
         SCOPED_TRACE(text);
         expect_same_as_unoptimised(text, 200, seed % 3 == 0 ? 5 : 90);

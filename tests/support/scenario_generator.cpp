@@ -1,6 +1,7 @@
 #include "support/scenario_generator.hpp"
 
 #include <cmath>
+#include <cstdlib>
 #include <vector>
 
 #include "support/generator/code_writer.hpp"
@@ -265,5 +266,10 @@ private:
 }  // namespace
 
 std::string generate_scenario(std::uint64_t seed) { return ScenarioWriter{seed}.write(); }
+
+std::uint64_t scenarios_wanted(std::uint64_t usually) {
+    const char* wanted = std::getenv("CBP_SCENARIOS");
+    return wanted != nullptr ? std::stoull(wanted) : usually;
+}
 
 }  // namespace cbp::testing

@@ -12,4 +12,7 @@ namespace cbp::testing {
 // another. The rest are `interacting`. In about one in ten `, hazardous` follows, and only those may stop on an error.
 std::string generate_scenario(std::uint64_t seed);
 
+// How many to try. CBP_SCENARIOS=1000 looks further.
+std::uint64_t scenarios_wanted(std::uint64_t usually);
+
 }  // namespace cbp::testing
