@@ -6,96 +6,14 @@
 #include "vm/places.hpp"
 
 namespace cbp::vm {
-namespace {
 
 using program::Op;
 using program::to_word;
-
-// A row number is only out of range after a fault.
-std::size_t row_number(Lanes rows, Id lane, std::size_t count) {
-    const double row = rows.number(lane);
-    return row >= 0 && row < static_cast<double>(count) ? static_cast<std::size_t>(row) : 0;
-}
-
-}  // namespace
 
 const Lanes* Interpreter::lanes(const Frame& frame, std::span<const Operand> operands) {
     auto* all = stack_.take<Lanes>(operands.size());
     for (std::size_t at = 0; at < operands.size(); ++at) all[at] = lanes(frame, operands[at]);
     return all;
-}
-
-void Interpreter::read(const Frame& frame, const Instruction& in, const MaskWord* active) {
-    const Stack::Level level(stack_);
-    PlaceFinder finder(state_, in.id, in.op == Op::read_own ? Moment::now : Moment::step_start);
-    const Lanes entities = lanes(frame, in.a);
-    const Lanes rows = in.b ? lanes(frame, in.b) : Lanes{};
-    const std::size_t width = in.outputs.size();
-    std::array<Word*, 3> out{};
-    for (std::size_t part = 0; part < width; ++part) out[part] = frame.word(in.outputs[part]);
-
-    const auto read_from = [&](Id lane, store::Handle entity) {
-        const PlaceFinder::Place* place = finder.find(entity);
-        if (place == nullptr) fault(frame, in, lane, entity);
-        const std::size_t first = place && in.b ? row_number(rows, lane, place->words.size() / width) * width : 0;
-        for (std::size_t part = 0; part < width; ++part) {
-            out[part][lane] = place != nullptr ? finder.word(entity, place->words[first + part]) : 0;
-        }
-    };
-
-    const auto read_slowly = [&](Id lane) { read_from(lane, entities[lane]); };
-
-    // Mostly the entities are of one table, which always has the field. That leaves one check for each lane.
-    const std::vector<PlaceFinder::Place>& places = program_.fields[in.id].places;
-    const auto is_shared = [](Operand word) { return word.place == Operand::Place::shared; };
-    if (in.b || in.op == Op::read_own || frame.count == 1) return for_each_lane(active, frame.words, read_slowly);
-    const Id id = store::table_of(entities[first_set(active)]);
-    const auto place = std::ranges::lower_bound(places, id, {}, &PlaceFinder::Place::table);
-    if (place == places.end() || place->table != id || !place->guard.always() ||
-        std::ranges::any_of(place->words, is_shared))
-        return for_each_lane(active, frame.words, read_slowly);
-
-    // The parts that are in columns come first.
-    const Streams streams = past_columns(state_, in.id, id);
-    const auto is_used = [&](std::size_t part) { return (in.low >> part & 1) == 0; };
-    std::array<const Word*, 3> from{};
-    std::array<Word*, 3> to{};
-    std::size_t column_count = 0;
-    for (std::size_t part = 0; part < width; ++part) {
-        if (streams[part].uniform || !is_used(part)) continue;
-        from[column_count] = streams[part].data;
-        to[column_count++] = out[part];
-    }
-    const store::Table& table = state_.tables[id];
-    const store::Identity* identities =
-        !table.has_released_rows() && !frame.block->creates ? nullptr : &table.identity(0);
-    // A result may have the entity's register, so the lanes that need more care are only listed here.
-    Id* odd_lanes = stack_.take<Id>(frame.count);
-    store::Handle* odd_entities = stack_.take<store::Handle>(frame.count);
-    Id odd_count = 0;
-    const auto read_quickly = [&]<std::size_t parts>() {
-        for_each_active(frame, active, [=, &odd_count](std::size_t lane) {
-            const store::Handle entity = entities[lane];
-            const Id row = store::row_of(entity);
-            if (store::table_of(entity) != id || (identities != nullptr && !identities[row].readable_as(entity)))
-                [[unlikely]] {
-                odd_lanes[odd_count] = static_cast<Id>(lane);
-                odd_entities[odd_count++] = entity;
-                return;
-            }
-            for (std::size_t part = 0; part < parts; ++part) to[part][lane] = from[part][row];
-        });
-    };
-    switch (column_count) {
-    case 0: read_quickly.operator()<0>(); break;
-    case 1: read_quickly.operator()<1>(); break;
-    case 2: read_quickly.operator()<2>(); break;
-    default: read_quickly.operator()<3>();
-    }
-    for (std::size_t part = 0; part < width; ++part) {
-        if (streams[part].uniform && is_used(part)) std::fill_n(out[part], frame.count, *streams[part].data);
-    }
-    for (Id odd = 0; odd < odd_count; ++odd) read_from(odd_lanes[odd], odd_entities[odd]);
 }
 
 void Interpreter::write(const Frame& frame, const Instruction& in, const MaskWord* active) {

@@ -64,13 +64,13 @@ private:
     Lanes lanes(const Frame& frame, Operand operand);
     Lanes shared_lanes(const Frame& frame, Operand operand);
     const Id* worlds_of(const Frame& frame);
-    // For a loop that waits on memory. In a large frame the lanes are listed first, so that no guess can go wrong.
-    template <class Visit>
-    [[gnu::always_inline]] void for_each_active(const Frame& frame, const MaskWord* active, Visit visit) {
-        if (!frame.dense || frame.words < 8) return run_through_lanes(active, frame.words, visit);
-        for (const Id lane : list(frame, active)) visit(lane);
-    }
     std::span<Id> list(const Frame& frame, const MaskWord* lanes);
+    // A packed frame mostly has all its lanes active, and then they need no listing.
+    std::span<const Id> list_or_count(const Frame& frame, const MaskWord* lanes) {
+        const Id leading = leading_lanes(lanes, frame.words);
+        if (leading != program::no_id) return {counting_, leading};
+        return list(frame, lanes);
+    }
     Stream stream(const Frame& frame, Operand operand);
     void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);
 
@@ -122,13 +122,15 @@ private:
 
     // entities.cpp
     void entity_operation(const Frame& frame, const Instruction& in, const MaskWord* active);
-    void read(const Frame& frame, const Instruction& in, const MaskWord* active);
     void write(const Frame& frame, const Instruction& in, const MaskWord* active);
     void exists(const Frame& frame, const Instruction& in, const MaskWord* active);
     void test(const Frame& frame, const Instruction& in, const MaskWord* active);
     void format(const Frame& frame, const Instruction& in, const MaskWord* active);
     void emit(const Frame& frame, const Instruction& in, const MaskWord* active);
     const Lanes* lanes(const Frame& frame, std::span<const Operand> operands);
+
+    // reads.cpp
+    void read(const Frame& frame, const Instruction& in, const MaskWord* active);
 
     // host.cpp
     void call_host(const Frame& frame, const Instruction& in, const MaskWord* active);

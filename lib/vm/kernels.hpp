@@ -147,8 +147,8 @@ struct Kernels {
     // sets the huddle's counts. Gives how many.
     Id (*sift_huddle)(Member* out, std::uint8_t* seen_by, Huddle& huddle, std::span<const Id> places,
                       const Member* members, const Positions& positions, double reach);
-    // Adds each candidate's row of the columns to the sums of those who see it.
-    void (*sum_huddle)(HuddleSums& sums, std::span<const Member> candidates, const std::uint8_t* seen_by,
+    // Adds each candidate's row of the columns to the sums of those who see it, which start at 0 unless it `goes_on`.
+    void (*sum_huddle)(HuddleSums& sums, bool goes_on, std::span<const Member> candidates, const std::uint8_t* seen_by,
                        std::span<const Stream> columns);
     // Gives the squared distances of each candidate from the whole huddle, and a bit for each of those that is within
     // the radius and `wanted`.

@@ -55,13 +55,19 @@ template <class Visit>
     }
 }
 
+// How many lanes are set, if they are the first ones and reach the last word. Otherwise no_id.
+[[gnu::always_inline]] inline Id leading_lanes(const MaskWord* mask, Id words) {
+    Id full = 0;
+    while (full + 1 < words && mask[full] == ~MaskWord{0}) ++full;
+    if (full + 1 < words || (mask[full] & (mask[full] + 1)) != 0) return program::no_id;
+    return full * 64 + std::countr_one(mask[full]);
+}
+
 // For hot loops. A packed frame mostly has all its lanes active, and then they can be counted through.
 template <class Visit>
 [[gnu::always_inline]] inline void run_through_lanes(const MaskWord* mask, Id words, Visit visit) {
-    Id full = 0;
-    while (full + 1 < words && mask[full] == ~MaskWord{0}) ++full;
-    if (full + 1 < words || (mask[full] & (mask[full] + 1)) != 0) return for_each_lane(mask, words, visit);
-    const std::size_t count = full * 64 + std::countr_one(mask[full]);
+    const std::size_t count = leading_lanes(mask, words);
+    if (count == program::no_id) return for_each_lane(mask, words, visit);
     for (std::size_t lane = 0; lane < count; ++lane) visit(lane);
 }
 

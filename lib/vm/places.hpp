@@ -34,6 +34,12 @@ inline void gather_vecs(const store::State& state, Id field, std::span<const sto
     }
 }
 
+// A row number is only out of range after a fault.
+inline std::size_t row_number(Lanes rows, Id lane, std::size_t count) {
+    const double row = rows.number(lane);
+    return row >= 0 && row < static_cast<double>(count) ? static_cast<std::size_t>(row) : 0;
+}
+
 enum class Moment { step_start, now };
 
 // Lanes mostly refer to entities of one table, so it remembers the last.

@@ -45,13 +45,13 @@ HWY_FLATTEN Id sift_huddle(Member* HWY_RESTRICT out, std::uint8_t* HWY_RESTRICT 
 }
 
 template <std::size_t count>
-HWY_INLINE void sum_columns(HuddleSums& sums, std::span<const Member> candidates, const std::uint8_t* seen_by,
-                            const Stream* columns) {
+HWY_INLINE void sum_columns(HuddleSums& sums, bool goes_on, std::span<const Member> candidates,
+                            const std::uint8_t* seen_by, const Stream* columns) {
     for (std::size_t first = 0; first < Huddle::most; first += width) {
         Vector totals[count];
         std::array<Word, count> row_masks{};
         for (std::size_t column = 0; column < count; ++column) {
-            totals[column] = hn::LoadU(d, &sums[column][first]);
+            totals[column] = goes_on ? hn::LoadU(d, &sums[column][first]) : hn::Zero(d);
             row_masks[column] = columns[column].uniform ? 0 : cbp::store::row_of(~Word{0});
         }
         for (std::size_t at = 0; at < candidates.size(); ++at) {
@@ -66,10 +66,10 @@ HWY_INLINE void sum_columns(HuddleSums& sums, std::span<const Member> candidates
     }
 }
 
-void sum_huddle(HuddleSums& sums, std::span<const Member> candidates, const std::uint8_t* seen_by,
+void sum_huddle(HuddleSums& sums, bool goes_on, std::span<const Member> candidates, const std::uint8_t* seen_by,
                 std::span<const Stream> columns) {
-    if (columns.size() == 1) return sum_columns<1>(sums, candidates, seen_by, columns.data());
-    sum_columns<3>(sums, candidates, seen_by, columns.data());
+    if (columns.size() == 1) return sum_columns<1>(sums, goes_on, candidates, seen_by, columns.data());
+    sum_columns<3>(sums, goes_on, candidates, seen_by, columns.data());
 }
 
 HWY_FLATTEN void measure_huddle(double* HWY_RESTRICT out, std::uint8_t* HWY_RESTRICT within,

@@ -30,6 +30,7 @@ void Crowd::gather(const Neighbourhood& near, const Kernels& kernels, std::span<
     double seen = 0;
     auto next = order_.begin();
     while (next != order_.end() && candidates_.size() < most_candidates) {
+        const auto first_seat = static_cast<Id>(huddles_.size() * Huddle::most);
         Huddle& huddle = huddles_.emplace_back();
         const Comer& founder = comers[next->comer];
         const auto first = next;
@@ -50,8 +51,8 @@ void Crowd::gather(const Neighbourhood& near, const Kernels& kernels, std::span<
             high = {std::max(high.x, centre.x), std::max(high.y, centre.y), std::max(high.z, centre.z)};
             const std::size_t row = store::row_of(entity);
             if (seats_.size() <= row) seats_.resize(row + row / 2 + 1);
-            seats_[row] = {std::bit_cast<std::array<Word, 3>>(centre),
-                           static_cast<Id>((huddles_.size() - 1) * Huddle::most + at)};
+            seats_[row].centre = std::bit_cast<std::array<Word, 3>>(centre);
+            seats_[row].number = first_seat + static_cast<Id>(at);
             seated_rows_.push_back(store::row_of(entity));
         }
 
@@ -74,7 +75,8 @@ std::span<Id> Crowd::enlist(std::span<Id> lanes, const Frame& frame, const std::
                               base = frame.base, rows = frame.rows, centres](Id lane) {
         const Id row = base + rows[lane];
         if (row >= seats.size()) return false;
-        const auto& [centre, number] = seats[row];
+        const auto& centre = seats[row].centre;
+        const Id number = seats[row].number;
         const Word moved =
             (centre[0] ^ centres[0][lane]) | (centre[1] ^ centres[1][lane]) | (centre[2] ^ centres[2][lane]);
         if (moved != 0 || number == program::no_id) return false;

@@ -36,6 +36,17 @@ public:
         const Id* lanes = nullptr;
         std::span<const Member> candidates;  // in creation order
         const std::uint8_t* seen_by = nullptr;
+
+        // Gives each who asks their own value.
+        [[gnu::always_inline]] void scatter(const std::array<double, Huddle::most>& values, Word* by_lane) const {
+            const MaskWord seats = asking;
+            if (asking == 0xff) {
+                for (std::size_t seat = 0; seat < Huddle::most; ++seat)
+                    by_lane[lanes[seat]] = program::to_word(values[seat]);
+            } else {
+                for_each_lane(&seats, 1, [&](Id seat) { by_lane[lanes[seat]] = program::to_word(values[seat]); });
+            }
+        }
     };
     template <class Visit>
     void serve(Visit visit) {

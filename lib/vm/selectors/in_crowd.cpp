@@ -5,8 +5,6 @@
 
 namespace cbp::vm {
 
-using program::to_word;
-
 bool Selection::gather_crowd(const Neighbourhood& near, std::span<const Id> lanes) {
     // With fewer of the others asking too, huddles are so wide that searching alone is quicker, unless the search
     // serves several selectors.
@@ -25,8 +23,14 @@ bool Selection::gather_crowd(const Neighbourhood& near, std::span<const Id> lane
 std::span<Id> Selection::serve_from_crowd(std::span<Id> lanes) {
     Crowd& crowd = vm_.crowd_;
     const std::span<Id> others = crowd.enlist(lanes, frame_, origin_);
-    const bool directly = needs_no_pairs() && radius(0) == crowd.reach();
-    crowd.serve([&](const Crowd::Request& request) { directly ? sum_in_huddle(request) : pair_in_huddle(request); });
+    if (!needs_no_pairs() || radius(0) != crowd.reach()) {
+        crowd.serve([&](const Crowd::Request& request) { pair_in_huddle(request); });
+    } else if (query_.summed_field == program::no_id) {
+        crowd.serve([&](const Crowd::Request& request) { request.scatter(request.huddle.counts, counts_); });
+    } else {
+        const bool one_table = vm_.program_.kinds[query_.kind].tables.size() == 1;
+        crowd.serve([&](const Crowd::Request& request) { sum_in_huddle(request, one_table); });
+    }
     flush();
     return others;
 }
@@ -56,26 +60,22 @@ void Selection::pair_in_huddle(const Crowd::Request& request) {
     if (pairs_.size >= most_pairs()) flush();
 }
 
-void Selection::sum_in_huddle(const Crowd::Request& request) {
-    std::span<const Member> candidates = request.candidates;
-    const std::uint8_t* seen_by = request.seen_by;
-    const std::size_t width = query_.summed_field == program::no_id ? 0 : in_.outputs.size() - 1;
-    HuddleSums sums{};
-    while (width != 0 && !candidates.empty()) {
-        const Id table = store::table_of(candidates.front().entity);
+void Selection::sum_in_huddle(const Crowd::Request& request, bool one_table) {
+    const std::size_t width = in_.outputs.size() - 1;
+    HuddleSums sums;
+    for (std::size_t first = 0; first < request.candidates.size();) {
+        const std::span<const Member> rest = request.candidates.subspan(first);
+        const Id table = store::table_of(rest.front().entity);
         const auto is_elsewhere = [&](const Member& member) { return store::table_of(member.entity) != table; };
-        const bool one_table = vm_.program_.kinds[query_.kind].tables.size() == 1;
-        const std::span<const Member> alike(
-            candidates.begin(), one_table ? candidates.end() : std::ranges::find_if(candidates, is_elsewhere));
-        vm_.kernels_.sum_huddle(sums, alike, seen_by, std::span(summed_columns(table)).first(width));
-        candidates = candidates.subspan(alike.size());
-        seen_by += alike.size();
+        const std::span<const Member> alike(rest.begin(),
+                                            one_table ? rest.end() : std::ranges::find_if(rest, is_elsewhere));
+        vm_.kernels_.sum_huddle(sums, first != 0, alike, request.seen_by + first,
+                                std::span(summed_columns(table)).first(width));
+        first += alike.size();
     }
-    const MaskWord asking = request.asking;
-    for_each_lane(&asking, 1, [&](Id at) {
-        counts_[request.lanes[at]] = to_word(request.huddle.counts[at]);
-        for (std::size_t part = 0; part < width; ++part) results_[part][request.lanes[at]] = to_word(sums[part][at]);
-    });
+    if (request.candidates.empty()) return;
+    request.scatter(request.huddle.counts, counts_);
+    for (std::size_t part = 0; part < width; ++part) request.scatter(sums[part], results_[part]);
 }
 
 }  // namespace cbp::vm

@@ -64,7 +64,7 @@ private:
     // Gives those that are not in the crowd.
     std::span<Id> serve_from_crowd(std::span<Id> lanes);
     void pair_in_huddle(const Crowd::Request& request);
-    void sum_in_huddle(const Crowd::Request& request);
+    void sum_in_huddle(const Crowd::Request& request, bool one_table);
 
     // folds.cpp: runs the body on pairs, and folds what it yields.
     bool only_counts() const { return query_.fold == Fold::count || query_.fold == Fold::any; }
