@@ -77,7 +77,7 @@ void Interpreter::emit(const Frame& frame, const Instruction& in, const MaskWord
     if ((site.on_request && !explaining) || !effects.admit(in.site)) return;
     const Stack::Level level(stack_);
     const std::span<const Lanes> values(lanes(frame, in.inputs), in.inputs.size());
-    const std::size_t count = count_set(active, frame.words);
+    const std::size_t count = kernels_.count(active, frame.words);
     const auto first_word = static_cast<Id>(effects.words.size());
     const auto width = static_cast<Id>(values.size());
     const std::span<Effect> added(grow(effects.list, count), count);

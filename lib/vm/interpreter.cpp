@@ -52,17 +52,15 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         const Id words = mask_words(frame.count);
         if (gives_up()) return;
         const Stack::Level level(stack_);
-        MaskWord* active = stack_.take<MaskWord>(words);
         const MaskWord* wanted = which + base / 64;
-        if (words == 1) *active = *wanted;
-        const Id count = words == 1 ? std::popcount(*wanted)
-                                    : kernels_.take(active, wanted, const_cast<MaskWord*>(wanted), words, false);
-        if (count == 0) continue;
-        if (words > 1 && count * sparse_batch < frame.count) {
-            Id* rows = stack_.take<Id>(count + 8);
-            kernels_.list_lanes(rows, active, words, count);
-            frame = {&code, frame.table, count, base, rows};
-            set_first(active, count);
+        if (!any_set(wanted, words)) continue;
+        MaskWord* active = stack_.take<MaskWord>(words);
+        if (words > 1 && kernels_.count(wanted, words) * sparse_batch < frame.count) {
+            const std::span<const Id> rows = list(wanted, words);
+            frame = {&code, frame.table, static_cast<Id>(rows.size()), base, rows.data()};
+            set_first(active, frame.count);
+        } else {
+            for (Id word = 0; word < words; ++word) active[word] = wanted[word];
         }
         crowd_.disperse();
         execute_block(frame, active);
@@ -106,11 +104,10 @@ const Id* Interpreter::worlds_of(const Frame& frame) {
     return worlds;
 }
 
-std::span<Id> Interpreter::list(const Frame& frame, const MaskWord* lanes) {
-    MaskWord* copy = stack_.take<MaskWord>(frame.words);
-    const Id count = kernels_.take(copy, lanes, const_cast<MaskWord*>(lanes), frame.words, false);
+std::span<Id> Interpreter::list(const MaskWord* lanes, Id words) {
+    const Id count = kernels_.count(lanes, words);
     Id* listed = stack_.take<Id>(count + 8);
-    kernels_.list_lanes(listed, lanes, frame.words, count);
+    kernels_.list_lanes(listed, lanes, words, count);
     return {listed, count};
 }
 

@@ -64,12 +64,12 @@ private:
     Lanes lanes(const Frame& frame, Operand operand);
     Lanes shared_lanes(const Frame& frame, Operand operand);
     const Id* worlds_of(const Frame& frame);
-    std::span<Id> list(const Frame& frame, const MaskWord* lanes);
+    std::span<Id> list(const MaskWord* lanes, Id words);
     // A packed frame mostly has all its lanes active, and then they need no listing.
     std::span<const Id> list_or_count(const Frame& frame, const MaskWord* lanes) {
         const Id leading = leading_lanes(lanes, frame.words);
         if (leading != program::no_id) return {counting_, leading};
-        return list(frame, lanes);
+        return list(lanes, frame.words);
     }
     Stream stream(const Frame& frame, Operand operand);
     void fault(const Frame& frame, const Instruction& in, Id lane, Word value = 0);

@@ -65,6 +65,13 @@ struct Member {
 };
 using Positions = std::array<const Word*, 3>;
 
+// Entities and their positions, in columns that are padded to 8 with positions that are not numbers.
+struct Roll {
+    const Word* entities = nullptr;
+    Positions positions;
+    Id count = 0;
+};
+
 // Up to eight askers that stand close together, one in each lane of a vector.
 struct alignas(64) Huddle {
     static constexpr std::size_t most = 8;
@@ -125,6 +132,7 @@ struct Kernels {
 
     // taken = condition & active, which may be removed from `active`. Gives the number of bits taken.
     Id (*take)(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, bool removes);
+    Id (*count)(const MaskWord* mask, Id words);
     void (*toggle)(MaskWord* into, const MaskWord* more, Id words);
     // The bits of `mask` at these places, in order.
     void (*pick_bits)(MaskWord* out, const MaskWord* mask, const Id* places, Id count);
@@ -139,8 +147,10 @@ struct Kernels {
     // Lists the places of the points that may be within an asker's reach plus `slack`, for one asker after another
     // until there are `enough`, and sets their ends. Gives how many it served. It may write padding past the last.
     std::size_t (*scan)(Id* places, const space::PointIndex& index, std::span<Asker> askers, double slack, Id enough);
-    // Gives the squared distance of each point, and a bit for each within the radius.
-    void (*measure)(double* distances, MaskWord* within, const Positions& points, Id count, Vec3 centre, double radius);
+    // For one asker after another, gives the squared distance of each place of the padded roll, and a bit for each that
+    // is within reach and not the asker's own entity.
+    void (*measure)(double* distances, std::uint8_t* within, std::span<const Asker> askers, const Word* selves,
+                    const Roll& all);
     // Like `scan`, for all that may be within reach of a box. Gives how many.
     Id (*scan_box)(Id* places, const space::PointIndex& index, Vec3 low, Vec3 high, double reach);
     // Lists the members at these places that are within reach of some of the huddle, with a bit for each of those, and

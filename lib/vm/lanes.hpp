@@ -71,12 +71,6 @@ template <class Visit>
     for (std::size_t lane = 0; lane < count; ++lane) visit(lane);
 }
 
-inline Id count_set(const MaskWord* mask, Id words) {
-    Id count = 0;
-    for (Id word = 0; word < words; ++word) count += mask[word] == 0 ? 0 : std::popcount(mask[word]);
-    return count;
-}
-
 // Sets `out` to what the test says of each active lane.
 template <class Test>
 [[gnu::always_inline]] inline void test_each_lane(MaskWord* out, const MaskWord* active, Id words, Test test) {

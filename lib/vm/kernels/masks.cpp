@@ -31,6 +31,12 @@ Id take(MaskWord* taken, const MaskWord* condition, MaskWord* active, Id words, 
                    : take_loop<false>(taken, condition, active, words);
 }
 
+Id count(const MaskWord* mask, Id words) {
+    std::size_t total = 0;
+    for (std::size_t word = 0; word < words; ++word) total += hwy::PopCount(mask[word]);
+    return static_cast<Id>(total);
+}
+
 void toggle(MaskWord* HWY_RESTRICT into, const MaskWord* HWY_RESTRICT more, Id words) {
     for (std::size_t word = 0; word < words; ++word) into[word] ^= more[word];
 }
@@ -88,6 +94,7 @@ void list_lanes(Id* out, const MaskWord* mask, Id words, Id count) {
 
 void add_masks(Kernels& kernels) {
     kernels.take = take;
+    kernels.count = count;
     kernels.pick_bits = pick_bits;
     kernels.toggle = toggle;
     kernels.list_lanes = list_lanes;

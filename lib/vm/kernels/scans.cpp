@@ -12,6 +12,27 @@ constexpr hn::CappedTag<float, space::PointIndex::padding> df;
 constexpr hn::RebindToUnsigned<decltype(df)> dp;
 constexpr Id float_width = hn::MaxLanes(df);
 
+#if HWY_TARGET == HWY_AVX2
+// The numbers of each byte's set bits. Highway has such a table too, but GCC copies that to the stack at every use.
+constexpr auto set_bits = [] {
+    std::array<std::array<std::uint8_t, 8>, 256> table{};
+    for (std::size_t byte = 0; byte < table.size(); ++byte) {
+        for (std::size_t bits = byte, at = 0; bits != 0; bits &= bits - 1)
+            table[byte][at++] = static_cast<std::uint8_t>(std::countr_zero(bits));
+    }
+    return table;
+}();
+#endif
+
+HWY_INLINE auto compress(hn::Vec<decltype(dp)> places, hn::Mask<decltype(df)> kept) {
+#if HWY_TARGET == HWY_AVX2
+    const auto order = hn::LoadU(hn::Rebind<std::uint8_t, decltype(dp)>(), set_bits[bits_from(df, kept)].data());
+    return hn::TableLookupLanes(places, hn::IndicesFromVec(dp, hn::PromoteTo(dp, order)));
+#else
+    return hn::Compress(places, hn::RebindMask(dp, kept));
+#endif
+}
+
 // `apart` gives how far some coordinates are from what is searched around, on an axis. Gives the end of the list.
 template <class Apart>
 HWY_INLINE Id* scan_around(Id* HWY_RESTRICT places, const space::PointIndex& index, const Vec3& low, const Vec3& high,
@@ -27,7 +48,7 @@ HWY_INLINE Id* scan_around(Id* HWY_RESTRICT places, const space::PointIndex& ind
             };
             const auto near = hn::And(hn::Le(hn::Add(hn::Add(square(0), square(1)), square(2)), hn::Set(df, bound)),
                                       hn::FirstN(df, std::min<std::size_t>(end - at, float_width)));
-            hn::StoreU(hn::Compress(hn::LoadU(dp, indexed + at), hn::RebindMask(dp, near)), dp, places);
+            hn::StoreU(compress(hn::LoadU(dp, indexed + at), near), dp, places);
             places += hn::CountTrue(df, near);
         } while ((at += float_width) < end);
     });
@@ -61,20 +82,27 @@ HWY_FLATTEN Id scan_box(Id* places, const space::PointIndex& index, Vec3 low, Ve
         scan_around(places, index, low, high, reach, space::PointIndex::bound(largest, reach), apart) - places);
 }
 
-void measure(double* HWY_RESTRICT distances, MaskWord* HWY_RESTRICT within, const Positions& columns, Id count,
-             Vec3 centre, double radius) {
-    const Positions points = columns;
-    for (std::size_t first = 0; first < count; first += 64) {
-        const std::size_t size = std::min<std::size_t>(64, count - first);
-        MaskWord bits = 0;
-        for (std::size_t at = first; at < first + size; at += width) {
-            const Vector squared = squares(hn::Sub(load(points[0] + at), hn::Set(d, centre.x)),
-                                           hn::Sub(load(points[1] + at), hn::Set(d, centre.y)),
-                                           hn::Sub(load(points[2] + at), hn::Set(d, centre.z)));
-            hn::StoreU(squared, d, distances + at);
-            bits |= bits_from(d, hn::Le(squared, hn::Set(d, radius * radius))) << (at - first);
+HWY_FLATTEN void measure(double* HWY_RESTRICT distances, std::uint8_t* HWY_RESTRICT within,
+                         std::span<const Asker> askers, const Word* selves, const Roll& roll) {
+    const Roll all = roll;
+    for (const Asker& asker : askers) {
+        const Vector x = hn::Set(d, asker.centre.x);
+        const Vector y = hn::Set(d, asker.centre.y);
+        const Vector z = hn::Set(d, asker.centre.z);
+        const Vector bound = hn::Set(d, asker.reach * asker.reach);
+        const auto self = hn::Set(du, *selves++);
+        for (std::size_t first = 0; first < all.count; first += 8) {
+            std::uint64_t bits = 0;
+            for (std::size_t at = first; at < first + 8; at += width, distances += width) {
+                const Vector squared =
+                    squares(hn::Sub(load(all.positions[0] + at), x), hn::Sub(load(all.positions[1] + at), y),
+                            hn::Sub(load(all.positions[2] + at), z));
+                hn::StoreU(squared, d, distances);
+                const auto is_self = hn::RebindMask(d, hn::Eq(hn::LoadU(du, all.entities + at), self));
+                bits |= bits_from(d, hn::AndNot(is_self, hn::Le(squared, bound))) << (at - first);
+            }
+            *within++ = static_cast<std::uint8_t>(bits);
         }
-        *within++ = bits & ~MaskWord{0} >> (64 - size);
     }
 }
 

@@ -45,11 +45,9 @@ void Selection::pair_in_huddle(const Crowd::Request& request) {
     within[words - 1] = 0;
     vm_.kernels_.measure_huddle(distances, reinterpret_cast<std::uint8_t*>(within), request.huddle, request.candidates,
                                 request.seen_by, vm_.crowd_.positions(), radius(0));
-    MaskWord* asking = vm_.stack_.take<MaskWord>(words);
-    std::fill_n(asking, words, request.asking * MaskWord{0x0101'0101'0101'0101});
-    const Id count = vm_.kernels_.take(within, within, asking, words, false);
-    Id* found = vm_.stack_.take<Id>(count + 8);
-    vm_.kernels_.list_lanes(found, within, words, count);
+    for (Id word = 0; word < words; ++word) within[word] &= request.asking * MaskWord{0x0101'0101'0101'0101};
+    const std::span<const Id> found = vm_.list(within, words);
+    const auto count = static_cast<Id>(found.size());
     pairs_.make_room(count);
     const std::size_t first = std::exchange(pairs_.size, pairs_.size + count);
     for (std::size_t at = 0; at < count; ++at) {

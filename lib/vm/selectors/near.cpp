@@ -45,7 +45,7 @@ void Selection::search_near(MaskWord* pending) {
         return search_with_clearances(vm_.neighbours_.of(query_, 0, radius(first_set(pending))), pending);
 
     std::span<Id> lanes = list(pending);
-    if (!vm_.one_world_) {
+    if (!vm_.one_world_ && are_worlds_mingled(lanes)) {
         search_.by_world.assign(lanes.begin(), lanes.end());
         radix_sort(search_.by_world, search_.spare, [&](Id lane) { return std::uint64_t{world_of(lane)}; });
         lanes = search_.by_world;
@@ -61,6 +61,16 @@ void Selection::search_near(MaskWord* pending) {
     flush();
 }
 
+// Entities that were made together have neighbouring rows, so their lanes often need no sorting.
+bool Selection::are_worlds_mingled(std::span<const Id> lanes) const {
+    if (frame_.table->shape().one_a_world) return false;
+    std::size_t changes = 0;
+    for (std::size_t at = 1; at < lanes.size(); ++at)
+        changes += std::size_t{world_of(lanes[at]) != world_of(lanes[at - 1])};
+    constexpr std::size_t short_run = 4;
+    return changes * short_run > lanes.size();
+}
+
 void Selection::search_in_world(std::span<Id> lanes) {
     const Id first = lanes.front();
     if (members(first).size() <= (vm_.one_world_ ? few_in_one_world : few_in_one_of_many)) return measure_all(lanes);
@@ -71,28 +81,49 @@ void Selection::search_in_world(std::span<Id> lanes) {
 
 // Of lanes of one world.
 void Selection::measure_all(std::span<const Id> lanes) {
-    if (lanes.empty()) return;
+    if (lanes.empty() || members(lanes.front()).empty()) return;
     const std::span<const store::Handle> all = members(lanes.front());
     const auto count = static_cast<Id>(all.size());
+    const Id padded = (count + 7) / 8 * 8;
     const Stack::Level level(vm_.stack_);
-    const std::array points{vm_.stack_.take<Word>(count), vm_.stack_.take<Word>(count), vm_.stack_.take<Word>(count)};
+    const std::array points{vm_.stack_.take<Word>(padded), vm_.stack_.take<Word>(padded),
+                            vm_.stack_.take<Word>(padded)};
+    Word* entities = vm_.stack_.take<Word>(padded);
+    std::fill_n(points[0] + padded - 8, 8, to_word(std::numeric_limits<double>::quiet_NaN()));
     gather_vecs(vm_.state_, query_.position, all, points);
-    auto* distances = vm_.stack_.take<double>(count);
-    MaskWord* within = vm_.stack_.take<MaskWord>(mask_words(count));
-    for (const Id lane : lanes) {
-        if (vm_.gives_up()) return;
-        vm_.kernels_.measure(distances, within, {points[0], points[1], points[2]}, count, origin(lane),
-                             in_.a ? radius(lane) : std::numeric_limits<double>::infinity());
-        pairs_.make_room(count);
-        std::size_t size = pairs_.size;
-        for_each_lane(within, mask_words(count), [&, asker = self(lane)](Id place) {
-            pairs_.lanes[size] = lane;
-            pairs_.candidates[size] = all[place];
-            pairs_.distances[size] = distances[place];
-            size += std::size_t{all[place] != asker};
-        });
-        pairs_.size = static_cast<Id>(size);
+    for (Id place = 0; place < count; ++place) entities[place] = all[place];
+
+    constexpr Id distances_in_cache = 2048;
+    const std::size_t at_a_time = std::max<Id>(distances_in_cache / padded, 1);
+    for (std::size_t first = 0; first < lanes.size() && !vm_.gives_up(); first += at_a_time) {
+        pair_from_roll(lanes.subspan(first, std::min(at_a_time, lanes.size() - first)),
+                       {entities, {points[0], points[1], points[2]}, padded});
         if (pairs_.size >= most_pairs()) flush();
+    }
+}
+
+void Selection::pair_from_roll(std::span<const Id> lanes, const Roll& all) {
+    const Stack::Level level(vm_.stack_);
+    auto* askers = vm_.stack_.take<Asker>(lanes.size());
+    Word* selves = vm_.stack_.take<Word>(lanes.size());
+    for (std::size_t at = 0; at < lanes.size(); ++at) {
+        askers[at].centre = origin(lanes[at]);
+        askers[at].reach = in_.a ? radius(lanes[at]) : std::numeric_limits<double>::infinity();
+        selves[at] = self(lanes[at]);
+    }
+    const auto seats = static_cast<Id>(lanes.size() * all.count);
+    const Id words = mask_words(seats);
+    auto* distances = vm_.stack_.take<double>(seats);
+    MaskWord* within = vm_.stack_.take<MaskWord>(words);
+    within[words - 1] = 0;
+    vm_.kernels_.measure(distances, reinterpret_cast<std::uint8_t*>(within), {askers, lanes.size()}, selves, all);
+    const std::span<const Id> found = vm_.list(within, words);
+    pairs_.make_room(found.size());
+    const std::size_t first = std::exchange(pairs_.size, pairs_.size + static_cast<Id>(found.size()));
+    for (std::size_t at = 0; at < found.size(); ++at) {
+        pairs_.lanes[first + at] = lanes[found[at] / all.count];
+        pairs_.candidates[first + at] = all.entities[found[at] % all.count];
+        pairs_.distances[first + at] = distances[found[at]];
     }
 }
 

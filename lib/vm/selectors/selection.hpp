@@ -31,7 +31,7 @@ private:
     bool is_settled(Id lane) const;
 
     store::Handle self(Id lane) const { return frame_.table->handle(frame_.row(lane)); }
-    std::span<Id> list(const MaskWord* lanes) { return vm_.list(frame_, lanes); }
+    std::span<Id> list(const MaskWord* lanes) { return vm_.list(lanes, frame_.words); }
     Id most_pairs() const { return std::min<Id>(vm_.batch_size_, 512); }
     void pair(Id lane, store::Handle candidate, double distance_squared = 0) {
         pairs_.add(lane, candidate, distance_squared);
@@ -46,8 +46,10 @@ private:
 
     // near.cpp: pairs them by distance.
     void search_near(MaskWord* pending);
+    bool are_worlds_mingled(std::span<const Id> lanes) const;
     void search_in_world(std::span<Id> lanes);
     void measure_all(std::span<const Id> lanes);
+    void pair_from_roll(std::span<const Id> lanes, const Roll& all);
     void search_with_clearances(const Neighbourhood& near, MaskWord* pending);
     // Gives the lanes that found nobody before their search would have read the whole index.
     std::span<Id> widen_until_found(const Neighbourhood& near, std::span<Id> lanes);
