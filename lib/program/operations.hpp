@@ -19,6 +19,8 @@
     X(add_up_to, 3, true, (std::isfinite(a + b) ? std::min(a + b, c) : a + b))        \
     X(subtract_down_to, 3, true, (std::isfinite(a - b) ? std::max(a - b, c) : a - b)) \
     X(sum_of_squares, 3, true, (a * a + b * b + c * c))                               \
+    X(length, 3, true, std::sqrt(a* a + b * b + c * c))                               \
+    X(scale, 3, true, ((b == 0 ? 0 : a / b) * c))                                     \
     X(negate, 1, false, (-a))                                                         \
     X(abs, 1, false, std::abs(a))                                                     \
     X(min, 2, false, std::min(a, b))                                                  \

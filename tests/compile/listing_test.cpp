@@ -67,6 +67,11 @@ TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
     EXPECT_EQ(std::ranges::count(code, '\n'), 3);
 }
 
+TEST(Listing, AConditionIsNotTestedAgainInsideItsOwnBranch) {
+    EXPECT_EQ(listing(compiled(with_update("{if: a > 1, then: {if: a > 1, then: b = 0}}")), "ant Body"),
+              "m0 = greater c1 1\nbranch m0\n  c2 = move 0\n");
+}
+
 const std::string runner = R"yaml(
 machines:
   pace:

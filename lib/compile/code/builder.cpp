@@ -163,7 +163,10 @@ bool Builder::is_cheap(const Code& code) {
 }
 
 Id Builder::finish(std::string name, bool reuses, bool others_are_frozen) {
-    if (reuses) reuse_results(code_, registers_, others_are_frozen);
+    if (reuses) {
+        reuse_results(code_, registers_, others_are_frozen);
+        drop_repeated_branches(code_, registers_);
+    }
     std::vector<Id> uses = count_uses(code_, registers_);
     remove_dead_code(code_, uses);
     if (code_.empty()) return no_id;

@@ -20,6 +20,8 @@ public:
         if (program::is_arithmetic(in.op) || program::is_comparison(in.op)) take_copies(in);
         if (in.op == Op::add && !take_product(in, in.b, in.a)) take_product(in, in.a, in.b);
         if (in.op == Op::add) take_wait(in);
+        if (in.op == Op::sqrt) take_squares(in);
+        if (in.op == Op::multiply && !take_quotient(in, in.a, in.b)) take_quotient(in, in.b, in.a);
         if (in.op == Op::less) take_draw(in);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_root(in);
         if (in.op >= Op::less && in.op <= Op::greater_equal) take_absolute(in);
@@ -112,21 +114,35 @@ private:
         done_.pop_back();
     }
 
+    void take_squares(Instruction& in) {
+        const auto source = movable_source(in.a, Op::sum_of_squares, in);
+        if (source == done_.end()) return;
+        in = {
+            .op = Op::length, .site = in.site, .out = in.out, .a = source->in.a, .b = source->in.b, .c = source->in.c};
+        done_.erase(source);
+    }
+
+    bool take_quotient(Instruction& in, Operand quotient, Operand factor) {
+        const auto source = movable_source(quotient, Op::divide_or_zero, in);
+        if (source == done_.end()) return false;
+        in = {.op = Op::scale, .site = in.site, .out = in.out, .a = source->in.a, .b = source->in.b, .c = factor};
+        done_.erase(source);
+        return true;
+    }
+
     // A length is compared by its square. Rounding gives several squares one root, so the bound is the first or last.
     void take_root(Instruction& in) {
-        if (done_.size() < 2 || !in.b.is_constant()) return;
-        const Instruction& root = done_.back().in;
-        const Instruction& square = done_[done_.size() - 2].in;
+        if (done_.empty() || !in.b.is_constant()) return;
+        Instruction& root = done_.back().in;
         const double length = pools_.program.number(in.b);
-        if (root.op != Op::sqrt || root.out != in.a || root.masked || uses_[in.a.index] != 1 ||
-            square.op != Op::sum_of_squares || square.out != root.a || !(length > 1e-100 && length < 1e100))
+        if (root.op != Op::length || root.out != in.a || root.masked || uses_[in.a.index] != 1 ||
+            !(length > 1e-100 && length < 1e100))
             return;
         const double outward = in.op == Op::less || in.op == Op::greater_equal ? 0 : 1e300;
         double bound = length * length;
         while (std::sqrt(std::nextafter(bound, outward)) == length) bound = std::nextafter(bound, outward);
-        in.a = root.a;
+        root.op = Op::sum_of_squares;
         in.b = pools_.number(bound);
-        done_.pop_back();
     }
 
     void take_lower_bound(Instruction& in) {

@@ -70,6 +70,8 @@ std::vector<Id> count_uses(const Code& code, Id registers);
 
 // tidy.cpp: drops results that nothing reads, and bodies with nothing in them.
 void remove_dead_code(Code& code, std::vector<Id>& uses);
+// A branch on a condition that an outer one has tested is replaced by its body.
+void drop_repeated_branches(Code& code, Id registers);
 // reuse.cpp
 void reuse_results(Code& code, Id registers, bool others_are_frozen);
 // fuse.cpp

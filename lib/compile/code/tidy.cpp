@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "compile/code/node.hpp"
 
@@ -37,7 +38,35 @@ void drop_last_leave(Code& code) {
     }
 }
 
+enum class Truth : std::uint8_t { unknown, holds, may_change };
+
+void append_unless_tested(Code code, Code& done, std::vector<Truth>& conditions) {
+    for (Node& node : code) {
+        const Truth before = node.in.op == Op::branch ? conditions[node.in.a.index] : Truth::may_change;
+        if (before == Truth::holds) {
+            append_unless_tested(std::move(node.body), done, conditions);
+            continue;
+        }
+        if (before == Truth::unknown) conditions[node.in.a.index] = Truth::holds;
+        Code body = std::exchange(node.body, {});
+        node.body.reserve(body.size());
+        append_unless_tested(std::move(body), node.body, conditions);
+        if (before == Truth::unknown) conditions[node.in.a.index] = before;
+        done.push_back(std::move(node));
+    }
+}
+
 }  // namespace
+
+void drop_repeated_branches(Code& code, Id registers) {
+    std::vector<Truth> conditions(registers);
+    for_each_instruction(code, [&](const Instruction& in) {
+        if (in.op == Op::mask_move) conditions[in.out.index] = Truth::may_change;
+    });
+    Code all = std::exchange(code, {});
+    code.reserve(all.size());
+    append_unless_tested(std::move(all), code, conditions);
+}
 
 std::vector<Id> count_uses(const Code& code, Id registers) {
     std::vector<Id> uses(registers);

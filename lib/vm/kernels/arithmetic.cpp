@@ -24,6 +24,8 @@ HWY_INLINE Vector calculate(const In& in, std::size_t lane) {
         return checked ? hn::Add(bounded, hn::Sub(sum, sum)) : bounded;
     }
     if constexpr (op == Op::sum_of_squares) return squares(a, in.b[lane], in.c[lane]);
+    if constexpr (op == Op::length) return hn::Sqrt(squares(a, in.b[lane], in.c[lane]));
+    if constexpr (op == Op::scale) return hn::Mul(calculate<Op::divide_or_zero, checked>(in, lane), in.c[lane]);
     if constexpr (op == Op::negate) return hn::Neg(a);
     if constexpr (op == Op::abs) return hn::Abs(a);
     if constexpr (op == Op::min) return hn::Min(a, in.b[lane]);
@@ -152,8 +154,9 @@ void add_arithmetic(Kernels& kernels) {
     kernels.arithmetic = {CBP_ARITHMETIC(CBP_BY_LANE)};
 #undef CBP_BY_LANE
     add_vector_forms<Op::add, Op::subtract, Op::multiply, Op::divide, Op::divide_or_zero, Op::add_product,
-                     Op::add_up_to, Op::subtract_down_to, Op::sum_of_squares, Op::negate, Op::abs, Op::min, Op::max,
-                     Op::clamp, Op::floor, Op::ceil, Op::sqrt, Op::wait, Op::add_wait>(kernels);
+                     Op::add_up_to, Op::subtract_down_to, Op::sum_of_squares, Op::length, Op::scale, Op::negate,
+                     Op::abs, Op::min, Op::max, Op::clamp, Op::floor, Op::ceil, Op::sqrt, Op::wait, Op::add_wait>(
+        kernels);
 #define CBP_COMPARISON(name, result) Kernels::Comparison{comparison<Op::name>, comparison_by_lane<Op::name>},
     kernels.comparisons = {CBP_COMPARISONS(CBP_COMPARISON) CBP_COMPARISON(same, )};
 #undef CBP_COMPARISON
