@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(cbp-sim VERSION 0.2.0 LANGUAGES CXX)
+project(cbp-sim VERSION 0.2.1 LANGUAGES CXX)
 
 option(CBP_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CBP_WERROR "Treat compiler warnings as errors" OFF)

@@ -88,7 +88,7 @@ void take_pushed_talks(Context& context, std::vector<Errand>& errands) {
                     errands.push_back(
                         {{message.target, &part}, Errand::Kind::pushed_talk, *mail.arguments(message), message.origin});
                 } else {
-                    state.mailboxes[component.mailbox].post(message, store::none, {mail.arguments(message), 1});
+                    state.repost(message, component.mailbox, mail, state.mailboxes[component.mailbox]);
                 }
             }
         }

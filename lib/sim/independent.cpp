@@ -54,9 +54,7 @@ bool is_quiet(const Context& context) {
 Id even_share(const Workers& workers, Id rows) {
     constexpr Id multiple = 8;
     if (rows <= multiple * workers.share()) return workers.share();
-    const Id most = multiple * std::max(workers.share(), workers.batch_size());
-    const Id shares = (rows + most - 1) / most * multiple;
-    return vm::mask_words((rows + shares - 1) / shares) * 64;
+    return vm::even_part(rows, std::max(workers.share(), workers.batch_size()), multiple);
 }
 
 void advance(store::Table& worlds, const program::WorldColumns& columns, double ticks) {

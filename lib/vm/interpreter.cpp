@@ -42,11 +42,7 @@ void Interpreter::run(Id block, const MaskWord* which, Id begin, Id end) {
         return run(block, rows);
     }
     // Batches of one size keep the registers as short as they can be.
-    Id size = batch_size_;
-    if (const Id rows = end - begin; rows > size) {
-        const Id batches = (rows + size - 1) / size;
-        size = mask_words((rows + batches - 1) / batches) * 64;
-    }
+    const Id size = end - begin > batch_size_ ? even_part(end - begin, batch_size_) : batch_size_;
     for (Id base = begin; base < end; base += size) {
         Frame frame{&code, &state_.tables[code.table], std::min(size, end - base), base, counting_, true};
         const Id words = mask_words(frame.count);

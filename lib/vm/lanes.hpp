@@ -14,6 +14,13 @@ using MaskWord = std::uint64_t;
 
 constexpr Id mask_words(Id lanes) { return (lanes + 63) / 64; }
 
+// The size of the parts, in whole words of a mask, when rows are cut into the fewest equal ones of at most `most`.
+// Their number is a multiple of `multiple`.
+constexpr Id even_part(Id rows, Id most, Id multiple = 1) {
+    const Id parts = (rows + multiple * most - 1) / (multiple * most) * multiple;
+    return mask_words((rows + parts - 1) / parts) * 64;
+}
+
 // An operand, lane by lane.
 struct Lanes {
     Word* data = nullptr;
