@@ -68,8 +68,8 @@ TEST(Listing, MovementWithNoAccelerationIsOneInstructionAnAxis) {
 }
 
 TEST(Listing, AConditionIsNotTestedAgainInsideItsOwnBranch) {
-    EXPECT_EQ(listing(compiled(with_update("{if: a > 1, then: {if: a > 1, then: b = 0}}")), "ant Body"),
-              "m0 = greater c1 1\nbranch m0\n  c2 = move 0\n");
+    EXPECT_EQ(listing(compiled(with_update("{if: a > 1.5, then: {if: a > 1.5, then: b = 0}}")), "ant Body"),
+              "m0 = greater c1 1.5\nbranch m0\n  c2 = move 0\n");
 }
 
 const std::string runner = R"yaml(
