@@ -113,6 +113,7 @@ Stream Interpreter::stream(const Frame& frame, Operand operand) {
     if (from.index == counting_ || from.index == zeros_) return {from.data, from.index == zeros_};
     Word* gathered = stack_.take<Word>(frame.stride);
     const std::size_t count = frame.count;
+#pragma GCC unroll 4
     for (std::size_t lane = 0; lane < count; ++lane) gathered[lane] = from[lane];
     return {gathered};
 }

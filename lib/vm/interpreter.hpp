@@ -78,8 +78,8 @@ private:
     void calculate(const Frame& frame, const Instruction& in, const MaskWord* active,
                    const Kernels::Arithmetic& kernel);
     void calculate_whole(const Frame& frame, const Instruction& in, const MaskWord* active,
-                         const Kernels::Arithmetic& kernel);
-    void fault_where_not_finite(const Frame& frame, const Instruction& in, const MaskWord* suspects);
+                         const Kernels::Arithmetic& kernel, Word* out, bool spares);
+    void fault_where_not_finite(const Frame& frame, const Instruction& in, Lanes out, const MaskWord* suspects);
     void compare(const Frame& frame, const Instruction& in, const MaskWord* active, const Kernels::Comparison& kernel);
     void select(const Frame& frame, const Instruction& in, const MaskWord* active);
     void combine_masks(const Frame& frame, const Instruction& in, const MaskWord* active);

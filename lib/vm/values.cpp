@@ -9,36 +9,56 @@ using program::no_id;
 using program::Op;
 using program::to_word;
 
+namespace {
+
+// With more, gathering a packed frame's columns for a vector kernel pays, unless the result must be scattered too.
+constexpr Id many_lanes = 32;
+
+// For these it pays even then.
+bool is_slow(Op op) {
+    return op == Op::divide || op == Op::divide_or_zero || op == Op::scale || op == Op::sqrt || op == Op::length;
+}
+
+}  // namespace
+
 void Interpreter::calculate(const Frame& frame, const Instruction& in, const MaskWord* active,
                             const Kernels::Arithmetic& kernel) {
+    const Stack::Level level(stack_);
     if (in.touches) touch(frame, active);
-    if (suits_vectors(frame, in) && kernel.whole != nullptr && in.out.place != Operand::Place::shared) {
-        return calculate_whole(frame, in, active, kernel);
+    const bool has_vectors = kernel.whole != nullptr && in.out.place != Operand::Place::shared;
+    if (has_vectors && (suits_vectors(frame, in) || (frame.count > many_lanes && !in.out.is_stored()))) {
+        Word* out = lanes(frame, in.out).data;
+        calculate_whole(frame, in, active, kernel, out, in.masked);
+        if (in.narrow != no_id) kernels_.narrow(frame.table->smalls(in.narrow) + frame.base, out, frame.count);
+        return;
     }
-    const Operands operands{lanes(frame, in.out), lanes(frame, in.a), lanes(frame, in.b), lanes(frame, in.c),
-                            in.narrow == no_id ? nullptr : frame.table->smalls(in.narrow) + frame.base};
+    std::uint16_t* narrow = in.narrow == no_id ? nullptr : frame.table->smalls(in.narrow) + frame.base;
+    if (has_vectors && frame.count > many_lanes && is_slow(in.op)) {
+        Word* results = stack_.take<Word>(frame.stride);
+        calculate_whole(frame, in, active, kernel, results, false);
+        kernels_.move.by_lane({lanes(frame, in.out), {results, counting_}, {}, {}, narrow}, active, frame.words);
+        return;
+    }
+    const Operands operands{lanes(frame, in.out), lanes(frame, in.a), lanes(frame, in.b), lanes(frame, in.c), narrow};
     if (kernel.by_lane(operands, active, frame.words)) [[unlikely]]
-        fault_where_not_finite(frame, in, active);
+        fault_where_not_finite(frame, in, operands.out, active);
 }
 
 void Interpreter::calculate_whole(const Frame& frame, const Instruction& in, const MaskWord* active,
-                                  const Kernels::Arithmetic& kernel) {
-    const Stack::Level level(stack_);
+                                  const Kernels::Arithmetic& kernel, Word* out, bool spares) {
     const Streams operands{stream(frame, in.a), stream(frame, in.b), stream(frame, in.c)};
-    Word* out = lanes(frame, in.out).data;
-    if (kernel.whole(out, active, in.masked, operands, frame.count)) [[unlikely]] {
+    if (kernel.whole(out, active, spares, operands, frame.count)) [[unlikely]] {
         // Lanes that are not active may hold anything, so this is often a false alarm.
         MaskWord* suspects = stack_.take<MaskWord>(frame.words);
         const Word largest = to_word(std::numeric_limits<double>::max());
         kernels_.comparison_of(Op::abs_less_equal).whole(suspects, {Stream{out}, Stream{&largest, true}}, frame.count);
         for (Id word = 0; word < frame.words; ++word) suspects[word] = ~suspects[word] & active[word];
-        fault_where_not_finite(frame, in, suspects);
+        fault_where_not_finite(frame, in, {out, counting_}, suspects);
     }
-    if (in.narrow != no_id) kernels_.narrow(frame.table->smalls(in.narrow) + frame.base, out, frame.count);
 }
 
-void Interpreter::fault_where_not_finite(const Frame& frame, const Instruction& in, const MaskWord* suspects) {
-    const Lanes out = lanes(frame, in.out);
+void Interpreter::fault_where_not_finite(const Frame& frame, const Instruction& in, Lanes out,
+                                         const MaskWord* suspects) {
     for_each_lane(suspects, frame.words, [&](Id lane) {
         if (std::isfinite(out.number(lane))) return;
         fault(frame, in, lane);
@@ -48,17 +68,17 @@ void Interpreter::fault_where_not_finite(const Frame& frame, const Instruction& 
 
 void Interpreter::compare(const Frame& frame, const Instruction& in, const MaskWord* active,
                           const Kernels::Comparison& kernel) {
+    const Stack::Level level(stack_);
     if (frame.count <= (frame.dense ? few_lanes : 2 * few_lanes)) {
         return kernel.by_lane(frame.mask(in.out), lanes(frame, in.a), lanes(frame, in.b), active, frame.words);
     }
-    const Stack::Level level(stack_);
     kernel.whole(frame.mask(in.out), {stream(frame, in.a), stream(frame, in.b)}, frame.count);
 }
 
 void Interpreter::select(const Frame& frame, const Instruction& in, const MaskWord* active) {
+    const Stack::Level level(stack_);
     const MaskWord* condition = frame.mask(in.a);
     if (frame.count > few_lanes) {
-        const Stack::Level level(stack_);
         return kernels_.select(frame.word(in.out), condition, {stream(frame, in.b), stream(frame, in.c)}, frame.count);
     }
     const Lanes yes = lanes(frame, in.b);

@@ -2,7 +2,7 @@
 import resource
 import signal
 
-from boundary import FAILS_TO_LOAD, TALKERS, BoundaryTest, with_mesh
+from boundary import FAILS_TO_LOAD, TALKERS, BoundaryTest, caps_of, with_mesh
 
 NO_VERDICT = 4
 
@@ -34,6 +34,13 @@ class Studies(BoundaryTest):
         # Nobody can wait for its end.
         self.caps = {**self.caps, resource.RLIMIT_CPU: 1}
         self.cbp("sweep", path, f"--seeds=1..{10 ** 12}", "--threads=1", status=-signal.SIGKILL)
+
+    def test_memory_does_not_grow_with_reads_of_the_clock(self):
+        statements = ", ".join(f"x += tick % {number}.5" for number in range(3000))
+        path = self.save("clock.yaml", "duration: 1 ticks\nmachines: {m: {states: {s: {update: [%s]}}}}\n"
+                         "entities: {a: {vars: {x: 0}, machines: m}}\nmetrics: {x: a.x}" % statements)
+        self.caps = caps_of(seconds=10, megabytes=100)
+        self.cbp("sweep", path, "--seeds=1..9000", "--threads=1")
 
     def test_distinct_texts(self):
         for count in (100, 101):

@@ -37,8 +37,6 @@ Player::Player(const Game& game, const Relevance& relevance, std::uint64_t seed,
 }
 
 void Player::begin() {
-    // Whatever was left in the queues is for entities that are gone, and may be taken for their successors.
-    for (store::Mailbox& mailbox : context_.state.mailboxes) mailbox = {};
     const sim::Beginning beginning{only_world, seed_};
     simulation_.begin({&beginning, 1});
     forks_.forget_place();

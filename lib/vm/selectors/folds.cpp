@@ -72,11 +72,13 @@ bool Selection::run_pairs(Id first, Id count) {
 // A lookout's pairs may be beyond the radius, and only there to measure its clearance.
 void Selection::measure_clearances(Id first, MaskWord* passing, Id words) {
     if (closest_ == nullptr) return;
+    // A lane's pairs are together, so its closest so far can stay in a register.
     test_each_lane(passing, passing, words,
                    [closest = closest_, radius = radius_, lanes = &pairs_.lanes[first],
-                    distances = &pairs_.distances[first]](Id pair) {
+                    distances = &pairs_.distances[first], last = program::no_id, so_far = 0.0](Id pair) mutable {
                        const Id lane = lanes[pair];
-                       closest[lane] = std::min(closest[lane], distances[pair]);
+                       if (lane != last) so_far = closest[last = lane];
+                       closest[lane] = so_far = std::min(so_far, distances[pair]);
                        return distances[pair] <= radius.number(lane) * radius.number(lane);
                    });
 }
