@@ -102,6 +102,9 @@ struct Compilation : Pools {
     std::unordered_map<const Expr*, std::optional<Value>> settled;  // params and cells; nothing while in progress
     std::unordered_set<const model::Function*> used_functions;
     Names known_states;  // that have been looked for in all machines
+    // These two are filled as code asks about a dialogue or a grid.
+    std::unordered_map<const model::Dialogue*, Names> node_names;
+    std::unordered_map<Id, std::set<char32_t>> grid_characters;
     std::deque<Unit> units;
     std::size_t work = 0;
     std::size_t depth = 0;

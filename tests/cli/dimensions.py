@@ -194,6 +194,11 @@ def dialogue_nodes(n: int) -> str:
     return "dialogues:\n  d:\n    nodes:\n" + each(n, node) + TALKERS
 
 
+@dimension(40_000)
+def uses_of_visits(n: int) -> str:
+    return "dialogues:\n  d:\n    nodes:\n" + each(n, "      n@: {do: let seen = visits(n^), next: n^}") + TALKERS
+
+
 @dimension(8_000)
 def dialogues(n: int) -> str:
     speakers = each(n, "  e@: {components: {Speaker: {dialogue: d@}}}")
@@ -240,6 +245,12 @@ def includes(n: int) -> Files:
 def grid_cells(n: int) -> str:
     rows = each(n // 1000, "      " + ".....o...." * 100)
     return "prefabs: {p: {}}\ngrids:\n  g:\n    place: {o: p}\n    rows: |\n" + rows
+
+
+@dimension(10_000)
+def uses_of_a_grid(n: int) -> str:
+    grid = "grids:\n  g:\n    rows: |\n" + each(n // 10, "      " + ".....#...." * 10)
+    return grid + "watch:\n" + each(n, "  - cell(g, vec(@, 0, tick))")
 
 
 @dimension()

@@ -176,7 +176,11 @@ Value visits(Lowering& at, const Expr& call) {
     const model::Dialogue* dialogue = at.scope.dialogue;
     if (dialogue == nullptr && !at.scope.plan->lenient) at.error(call.span, "`visits` can only be used in a dialogue");
     if (dialogue == nullptr || !node) return at.unknown(Kind::number);
-    if (std::ranges::none_of(dialogue->nodes, [&](const model::Node& one) { return one.name.text == node.text; })) {
+    Names& names = at.compilation.node_names[dialogue];
+    if (names.empty()) {
+        for (const model::Node& one : dialogue->nodes) names.insert(one.name.text);
+    }
+    if (!names.contains(node.text)) {
         std::vector<std::string> known;
         known.reserve(dialogue->nodes.size());
         for (const model::Node& one : dialogue->nodes) known.push_back(one.name.text);
@@ -232,9 +236,11 @@ Value cell(Lowering& at, const Expr& call) {
     Value text = at.text("");
     const Id* grid = find_in(at.compilation.grids, call.parts[0]->name.text);
     if (grid == nullptr) return text;
-    std::set<char32_t> characters;
-    for (const std::u32string& row : at.compilation.scenario.grids[*grid].rows)
-        characters.insert(row.begin(), row.end());
+    std::set<char32_t>& characters = at.compilation.grid_characters[*grid];
+    if (characters.empty()) {
+        for (const std::u32string& row : at.compilation.scenario.grids[*grid].rows)
+            characters.insert(row.begin(), row.end());
+    }
     for (const char32_t character : characters) {
         text.words[0] = at.select(at.compare(Op::equal, code, at.number(character)),
                                   at.text(syntax::to_utf8(character)).word(), text.word());
