@@ -127,6 +127,27 @@ def states_that_take_commands(n: int) -> str:
     return one_machine(each(n, "      s@: {enter: send Go, transitions: {on: Go, when: n > 0, to: s^}}"))
 
 
+@dimension()
+def states_with_commands_of_their_own(n: int) -> str:
+    return one_machine(each(n, "      s@: {transitions: {on: Go@, to: s^}}"))
+
+
+@dimension()
+def nested_states_with_commands_of_their_own(n: int) -> str:
+    return one_machine("      all:\n        states:\n" + each(n, "          s@: {transitions: {on: Go@, to: s^}}"))
+
+
+@dimension()
+def commands_of_one_state(n: int) -> str:
+    return one_machine("      s:\n        transitions:\n" + each(n, "          - {on: Go@, do: n = @}"))
+
+
+@dimension(8_000)
+def regions_with_commands_of_their_own(n: int) -> str:
+    region = "      r@: {states: {a@: {transitions: {on: Go@, to: b@}}, b@: {}}}"
+    return one_machine(each(n, region), "    parallel: true\n")
+
+
 @dimension(8_000)
 def parallel_regions(n: int) -> str:
     region = "      r@: {states: {a@: {transitions: {after: 1s, to: b@}}, b@: {}}}"

@@ -7,19 +7,22 @@ namespace cbp::compile {
 MachineCode::MachineCode(Compilation& compilation, const Scope& scope, const MachinePlan& plan)
     : steps_(compilation, scope, plan),
       states_(plan.machine->states),
-      has_regions_(std::ranges::find(states_, Kind::parallel, &model::State::kind) != states_.end()) {}
-
-Names MachineCode::commands() const {
-    Names names;
-    for (const model::State& state : states_) {
-        for (const auto* transitions : {&state.interrupts, &state.transitions}) {
-            for (const model::Transition& transition : *transitions) {
-                for (const syntax::Name& command : transition.on) names.insert(command.text);
+      has_regions_(std::ranges::find(states_, Kind::parallel, &model::State::kind) != states_.end()) {
+    for (Id state = 1; state < states_.size(); ++state) {
+        for (const bool interrupts : {true, false}) {
+            for (const Edge& edge : steps_.edges(state, interrupts)) {
+                const auto add_to = [&](EdgesByState& all) {
+                    std::vector<Edge>& edges = interrupts ? all[state].interrupts : all[state].transitions;
+                    if (edges.empty() || edges.back().transition != edge.transition) edges.push_back(edge);
+                };
+                if (edge.transition->on.empty()) add_to(unprompted_);
+                for (const syntax::Name& command : edge.transition->on) add_to(by_command_[command.text]);
             }
         }
     }
-    return names;
 }
+
+std::vector<std::string> MachineCode::commands() const { return keys_of(by_command_); }
 
 void MachineCode::start(Lowering& at) {
     at.when(at.running(), [&] { steps_.start(at); });
@@ -36,35 +39,40 @@ void MachineCode::check_all_states(Lowering& at) {
 }
 
 void MachineCode::update(Lowering& at) {
-    command_.clear();
-    const auto interrupts = [&](const model::State& state) {
-        return !matching(static_cast<Id>(&state - states_.data()), true).empty();
-    };
+    offered_ = &unprompted_;
+    const auto interrupts = [](const auto& entry) { return !entry.second.interrupts.empty(); };
     // One walk down and up does it all, unless something must wait for every `update`.
-    if (!has_regions_ && std::ranges::none_of(states_, interrupts)) return run_pass(at, {true, false, true});
+    if (!has_regions_ && std::ranges::none_of(unprompted_, interrupts)) return run_pass(at, {true, false, true});
     run_pass(at, {.updates = true});
     microstep(at);
 }
 
 void MachineCode::offer(Lowering& at, const std::string& command) {
-    command_ = command;
+    offered_ = &by_command_.at(command);
     microstep(at);
 }
 
-std::vector<Edge> MachineCode::matching(Id state, bool interrupts) const {
-    std::vector<Edge> edges = steps_.edges(state, interrupts);
-    std::erase_if(edges, [&](const Edge& edge) {
-        const std::vector<syntax::Name>& on = edge.transition->on;
-        return command_.empty() ? !on.empty() : std::ranges::find(on, command_, &syntax::Name::text) == on.end();
-    });
-    return edges;
+std::span<const Edge> MachineCode::matching(Id state, bool interrupts) const {
+    const auto found = offered_->find(state);
+    if (found == offered_->end()) return {};
+    return interrupts ? found->second.interrupts : found->second.transitions;
+}
+
+// States are numbered parents first, so the next that matters after a child's descendants is a child too.
+std::vector<int> MachineCode::children_that_matter(Id state) const {
+    std::vector<int> children;
+    for (auto next = matters_.upper_bound(state);
+         next != matters_.end() && static_cast<int>(*next) < states_[state].end;
+         next = matters_.lower_bound(states_[*next].end))
+        children.push_back(static_cast<int>(*next));
+    return children;
 }
 
 void MachineCode::microstep(Lowering& at) {
     if (!has_regions_) return run_pass(at, {false, true, true});
     choices_.clear();
     flags_.clear();
-    for (Id state = 1; state < states_.size(); ++state) {
+    for (const auto& [state, edges] : *offered_) {
         for (const bool interrupts : {true, false}) {
             for (const Edge& edge : matching(state, interrupts))
                 flags_[edge.transition] = at.condition_variable(at.number(0));
@@ -80,18 +88,19 @@ void MachineCode::microstep(Lowering& at) {
 
 void MachineCode::run_pass(Lowering& at, Pass pass) {
     pass_ = pass;
-    at.compilation.count_work(steps_.plan.machine->name.span, states_.size() / 8);
-    matters_.assign(states_.size(), false);
-    for (auto state = static_cast<Id>(states_.size()); state-- > 1;) {
-        // An interrupt that was chosen keeps the transitions above it from being tried, so it matters to their pass.
-        if ((pass.updates && !states_[state].update.empty()) || (pass.transitions && !matching(state, false).empty()) ||
-            ((pass.interrupts || pass.transitions) && !matching(state, true).empty())) {
-            matters_[state] = true;
-        }
-        if (matters_[state]) matters_[states_[state].parent] = true;
+    matters_.clear();
+    const auto add_with_ancestors = [&](Id state) {
+        while (matters_.insert(state).second && state != 0) state = states_[state].parent;
+    };
+    for (Id state = 1; pass.updates && state < states_.size(); ++state) {
+        if (!states_[state].update.empty()) add_with_ancestors(state);
     }
-    if (pass.transitions && command_.empty()) test_shared_timers(at);
-    if (matters_[0]) at.leavable([&] { visit(at, 0); });
+    for (const auto& [state, edges] : *offered_) {
+        // An interrupt that was chosen keeps the transitions above it from being tried, so it matters to their pass.
+        if (pass.transitions || (pass.interrupts && !edges.interrupts.empty())) add_with_ancestors(state);
+    }
+    if (pass.transitions && offered_ == &unprompted_) test_shared_timers(at);
+    if (!matters_.empty()) at.leavable([&] { visit(at, 0); });
 }
 
 // States share timer columns. Testing one here lets their own tests reuse the result, in place of a pass over the
@@ -112,27 +121,46 @@ void MachineCode::test_shared_timers(Lowering& at) {
 void MachineCode::visit(Lowering& at, Id id) {
     const model::State& state = states_[id];
     if (pass_.updates) steps_.in_state(at, id, [&] { lower_unit(at, state.update); });
-    for (const Edge& edge : pass_.interrupts || pass_.transitions ? matching(id, true) : std::vector<Edge>{}) {
+    for (const Edge& edge : pass_.interrupts || pass_.transitions ? matching(id, true) : std::span<const Edge>{}) {
         if (pass_.interrupts)
             try_edge(at, edge, true);
         else
             at.when(flags_.at(edge.transition), [&] { at.leave(); });
     }
     if (state.kind == Kind::parallel) visit_regions(at, id);
-    if (state.kind == Kind::compound) {
-        std::vector<int> children = steps_.real_children(id);
-        std::erase_if(children, [&](int child) { return !matters_[child]; });
-        steps_.dispatch(at, steps_.plan.states[id].active.column, children, [&](Id child) { visit(at, child); });
+    if (state.kind == Kind::compound) visit_children(at, id);
+    for (const Edge& edge : pass_.transitions ? matching(id, false) : std::span<const Edge>{})
+        try_edge(at, edge, false);
+}
+
+// A dispatch has a table of all the states from its first arm to its last. A few arms far apart are tested instead.
+void MachineCode::visit_children(Lowering& at, Id state) {
+    constexpr std::size_t few_arms = 12;
+    constexpr std::size_t short_table = 256;
+    const std::vector<int> children = children_that_matter(state);
+    if (children.empty()) return;
+    const auto table = static_cast<std::size_t>(states_[children.back()].end - children.front());
+    if (children.size() > few_arms || table <= short_table) {
+        at.compilation.count_work(states_[state].name.span, table / 8);
+        return steps_.dispatch(at, steps_.plan.states[state].active.column, children,
+                               [&](Id child) { visit(at, child); });
     }
-    for (const Edge& edge : pass_.transitions ? matching(id, false) : std::vector<Edge>{}) try_edge(at, edge, false);
+    at.compilation.count_work(states_[state].name.span, children.size());
+    std::vector<Operand> active;
+    active.reserve(children.size());
+    for (const int child : children) active.push_back(at.holds(steps_.plan.states[child].active));
+    for (std::size_t arm = 0; arm < children.size(); ++arm) at.when(active[arm], [&] { visit(at, children[arm]); });
 }
 
 // The search goes on above if any region has found nothing.
 void MachineCode::visit_regions(Lowering& at, Id state) {
-    const Operand all_found = at.condition_variable(at.number(1));
-    for (const int region : steps_.real_children(state)) {
+    const auto can_find = [&](int child) { return matters_.contains(child) || states_[child].is_history(); };
+    const Operand all_found =
+        at.condition_variable(at.number(std::ranges::all_of(states_[state].children, can_find) ? 1 : 0));
+    for (const int region : children_that_matter(state)) {
+        at.compilation.count_work(states_[region].name.span);
         at.leavable([&] {
-            if (matters_[region]) visit(at, region);
+            visit(at, region);
             if (pass_.transitions) at.assign(all_found, at.number(0));
         });
     }

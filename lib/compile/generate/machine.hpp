@@ -1,6 +1,8 @@
 // The code that updates one machine and chooses its transitions.
 #pragma once
 
+#include <set>
+
 #include "compile/generate/microstep.hpp"
 
 namespace cbp::compile {
@@ -17,7 +19,7 @@ public:
     void check_all_states(Lowering& at);
 
     // Those that its transitions wait for.
-    Names commands() const;
+    std::vector<std::string> commands() const;
 
 private:
     using Kind = model::State::Kind;
@@ -35,10 +37,18 @@ private:
         bool transitions = false;
     };
 
-    std::vector<Edge> matching(Id state, bool interrupts) const;
+    // A state's rules that wait for one command, or for none.
+    struct Edges {
+        std::vector<Edge> interrupts, transitions;
+    };
+    using EdgesByState = std::map<Id, Edges>;
+
+    std::span<const Edge> matching(Id state, bool interrupts) const;
+    std::vector<int> children_that_matter(Id state) const;
     void run_pass(Lowering& at, Pass pass);
     void test_shared_timers(Lowering& at);
     void visit(Lowering& at, Id state);
+    void visit_children(Lowering& at, Id state);
     void visit_regions(Lowering& at, Id state);
     void try_edge(Lowering& at, const Edge& edge, bool interrupt);
     void choose(Lowering& at, const Edge& edge, Unit& unit, bool interrupt);
@@ -50,10 +60,12 @@ private:
     Microsteps steps_;
     const std::vector<model::State>& states_;
     bool has_regions_ = false;
+    Index<EdgesByState> by_command_;
+    EdgesByState unprompted_;  // those without `on`
 
-    std::string command_;  // empty for the transitions without `on`
+    const EdgesByState* offered_ = nullptr;  // one of those
     Pass pass_;
-    std::vector<bool> matters_;  // to this pass: the state or a descendant has code
+    std::set<Id> matters_;  // to this pass: the state or a descendant has code
     std::vector<Choice> choices_;
     std::map<const model::Transition*, Operand> flags_;
     Operand any_chosen_, covered_until_;
