@@ -54,22 +54,21 @@ void Player::queue(const Assignment& assignment) {
     open.block.troubles.resize(runs);
     open.block.values.assign(runs * width, std::numeric_limits<double>::quiet_NaN());
 
-    std::map<const engine::Compiled*, std::vector<Ticket>> by_program;
+    const auto first = static_cast<std::ptrdiff_t>(waiting_.size());
     std::size_t place = 0;
     for (const Series& series : assignment.part) {
-        std::map<std::uint64_t, std::pair<const Setup*, std::vector<Ticket>*>> by_phase;
+        std::map<std::uint64_t, const Setup*> by_phase;
         for (std::uint64_t offset = 0; offset < series.seeds.count; ++offset) {
             const std::uint64_t seed = series.seeds.first + offset;
-            auto& [setup, tickets] = by_phase[subject_.population_phase(seed)];
-            if (setup == nullptr) {
+            const Setup*& setup = by_phase[subject_.population_phase(seed)];
+            if (setup == nullptr)
                 setup = &open.setups.emplace_back(subject_.setup(subject_.with_population(series.settings, seed)));
-                tickets = &by_program[setup->compiled.get()];
-            }
-            tickets->push_back({&open, place++, seed, setup});
+            waiting_.push_back({&open, place++, seed, setup});
         }
     }
     // The order in which runs are played changes nothing that they give.
-    for (const auto& [program, tickets] : by_program) waiting_.insert(waiting_.end(), tickets.begin(), tickets.end());
+    const std::ranges::subrange added(waiting_.begin() + first, waiting_.end());
+    if (!std::ranges::is_sorted(added, {}, program_of)) std::ranges::stable_sort(added, {}, program_of);
 }
 
 void Player::fill_vacancies() {
@@ -79,12 +78,11 @@ void Player::fill_vacancies() {
     const bool outgrown = 2 * worlds_->count() <= std::min(capacity_, waiting_.size()) &&
                           worlds_->runs(program_of(waiting_[2 * worlds_->count() - 1]));
     if (outgrown && !worlds_->is_idle()) return;
-    std::size_t count = 0;
-    const std::size_t most = std::min(worlds_->vacancies(), waiting_.size());
-    while (count < most && worlds_->runs(program_of(waiting_[count]))) ++count;
-    if (count == 0) return;
-    worlds_->begin({waiting_.data(), count});
-    waiting_.erase(waiting_.begin(), waiting_.begin() + static_cast<std::ptrdiff_t>(count));
+    while (!waiting_.empty() && worlds_->vacancies() != 0 && worlds_->runs(program_of(waiting_.front()))) {
+        worlds_->admit(waiting_.front());
+        waiting_.pop_front();
+    }
+    worlds_->begin();
 }
 
 // Vacant worlds still cost some time, so there are only as many as there are runs in sight.

@@ -38,7 +38,7 @@ private:
     std::size_t capacity_ = 0;  // worlds at a time; 0 until a first run has shown how large one is
     std::unique_ptr<Worlds> worlds_;
     std::list<OpenBlock> open_;
-    std::vector<Ticket> waiting_;  // those of one program are together
+    std::deque<Ticket> waiting_;  // those of one program are together
 };
 
 }  // namespace cbp::study

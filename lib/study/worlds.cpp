@@ -52,18 +52,23 @@ std::size_t Worlds::rows() const {
     return rows;
 }
 
-void Worlds::begin(std::span<const Ticket> tickets) {
-    beginnings_.clear();
-    for (const Ticket& ticket : tickets) {
-        const sim::Id world = vacant_.back();
-        vacant_.pop_back();
-        tickets_[world] = ticket;
-        beginnings_.push_back({world, ticket.seed, ticket.setup->params});
-        if (judges_.empty()) continue;
+void Worlds::admit(const Ticket& ticket) {
+    const sim::Id world = vacant_.back();
+    vacant_.pop_back();
+    tickets_[world] = ticket;
+    beginnings_.push_back({world, ticket.seed, ticket.setup->params});
+    if (!judges_.empty()) {
         std::ranges::fill(judges_[world].tallies, engine::TraceJudge::Tally{});
         simulation_.context().tracer.attach(world, &judges_[world]);
     }
-    simulation_.begin(beginnings_);
+    // More at once would only need more scratch memory.
+    constexpr std::size_t most_together = 1024;
+    if (beginnings_.size() == most_together) begin();
+}
+
+void Worlds::begin() {
+    if (!beginnings_.empty()) simulation_.begin(beginnings_);
+    beginnings_.clear();
 }
 
 void Worlds::play_until(std::size_t vacancies) {
@@ -85,7 +90,8 @@ void Worlds::collect() {
         }
         // Some limits are counted for a whole simulation, so the error may be due to the other worlds.
         if (!alone_) alone_ = std::make_unique<Worlds>(compiled_, 1, tuning_);
-        alone_->begin({&tickets_[world], 1});
+        alone_->admit(tickets_[world]);
+        alone_->begin();
         alone_->play_until(1);
     }
     context.ended.clear();

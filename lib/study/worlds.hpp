@@ -36,8 +36,9 @@ public:
     // The most rows that its tables have held.
     std::size_t rows() const;
 
-    // Takes no more than there are vacancies.
-    void begin(std::span<const Ticket> tickets);
+    // Gives the run a vacant world. It has begun by the end of the next begin().
+    void admit(const Ticket& ticket);
+    void begin();
     // Plays until there are this many vacancies, and writes the results of the runs that end.
     void play_until(std::size_t vacancies);
 
