@@ -33,8 +33,8 @@ Job Dealer::next_runs(std::uint64_t count) {
 std::optional<Assignment> Dealer::take(std::uint64_t wanted, std::uint64_t held) {
     const std::scoped_lock lock(dealing_);
     if (abandoned_ || dealt_ == total_ || held >= share_) return std::nullopt;
-    // Towards the end a busy player gets less and less, so that all finish together.
-    if (held != 0) wanted = std::min(wanted, (total_ - dealt_) / players_ + 1);
+    // Towards the end a busy player gets less and less, well under its part of the rest, so that all finish together.
+    if (held != 0) wanted = std::min(wanted, std::max((total_ - dealt_) / (4 * players_), wanted / 32) + 1);
     const std::uint64_t first = dealt_;
     return Assignment{first, next_runs(std::min({wanted, share_ - held, total_ - dealt_}))};
 }
