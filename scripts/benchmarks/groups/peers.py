@@ -64,6 +64,11 @@ def crowd_million(bench: Bench) -> Iterator[Row]:
     return against_peer(bench, "crowd", speedup=8, megabytes=100, size=1_000_000)
 
 
+def crowd_million_avx2(bench: Bench) -> Iterator[Row]:
+    """the same, with cbp-sim held to AVX2"""
+    return against_peer(bench, "crowd", *avx2_flags(), size=1_000_000)
+
+
 def skirmish(bench: Bench) -> Iterator[Row]:
     """two teams of 5,000 that seek, chase and hit for 1,200 ticks"""
     return against_peer(bench, "skirmish", speedup=3)
@@ -77,6 +82,11 @@ def skirmish_avx2(bench: Bench) -> Iterator[Row]:
 def skirmish_dense(bench: Bench) -> Iterator[Row]:
     """the skirmish with field=500, where most queries find someone"""
     return against_peer(bench, "skirmish", speedup=2, field=500)
+
+
+def skirmish_dense_avx2(bench: Bench) -> Iterator[Row]:
+    """the same, with cbp-sim held to AVX2"""
+    return against_peer(bench, "skirmish", *avx2_flags(), field=500)
 
 
 def games(bench: Bench) -> Iterator[Row]:
@@ -106,5 +116,5 @@ def start_up(bench: Bench) -> Iterator[Row]:
     yield figure("start to exit", monkey.seconds * 1000, " ms", under=20)
 
 
-CASES = [crowd, crowd_avx2, crowd_two_threads, crowd_million, skirmish, skirmish_avx2, skirmish_dense, games,
-         games_avx2, duel, start_up]
+CASES = [crowd, crowd_avx2, crowd_two_threads, crowd_million, crowd_million_avx2, skirmish, skirmish_avx2,
+         skirmish_dense, skirmish_dense_avx2, games, games_avx2, duel, start_up]

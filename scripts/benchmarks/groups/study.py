@@ -11,6 +11,7 @@ from ..bench import PACKAGE, ROOT, WORKLOADS, Bench, Skipped
 from ..goals import meets_goals
 from ..process import Command, Measurement
 from ..table import Row, equal, figure, timing
+from .peers import avx2_flags
 
 SWEEP_SEEDS = 200_000
 TUNER_SEEDS = 10
@@ -29,14 +30,23 @@ def sums(sweep: Measurement) -> dict[str, float]:
     return {name: metric["sum"] for name, metric in sweep.json("points")[0]["metrics"].items()}
 
 
-def sweep(bench: Bench) -> Iterator[Row]:
-    """200,000 duels on one thread"""
-    ours, peer = bench.measure(sweep_duel(bench, 1), bench.peer("duel", seeds=SWEEP_SEEDS))
+def against_peer(bench: Bench, *flags: str, speedup: float | None = None) -> Iterator[Row]:
+    ours, peer = bench.measure(sweep_duel(bench, 1, *flags), bench.peer("duel", seeds=SWEEP_SEEDS))
     yield timing("cbp-sim", ours)
     yield timing("C++ peer", peer)
-    yield figure("speed against the peer", peer.seconds / ours.seconds, "x", at_least=1.5)
+    yield figure("speed against the peer", peer.seconds / ours.seconds, "x", at_least=speedup)
     for name, total in peer.json("metrics").items():
         yield equal(name, sums(ours).get(name), total)
+
+
+def sweep(bench: Bench) -> Iterator[Row]:
+    """200,000 duels on one thread"""
+    return against_peer(bench, speedup=1.5)
+
+
+def sweep_avx2(bench: Bench) -> Iterator[Row]:
+    """the same, with cbp-sim held to AVX2"""
+    return against_peer(bench, *avx2_flags())
 
 
 def sweep_two_threads(bench: Bench) -> Iterator[Row]:
@@ -118,4 +128,4 @@ def tune_expedition(bench: Bench) -> Iterator[Row]:
     return against_optuna(bench, WORKLOADS / "expedition.yaml", cap=6_000)
 
 
-CASES = [sweep, sweep_two_threads, sweep_million, tune_duel, tune_boss, tune_expedition]
+CASES = [sweep, sweep_avx2, sweep_two_threads, sweep_million, tune_duel, tune_boss, tune_expedition]
