@@ -74,9 +74,9 @@ void shorten_clocks(Pools& pools) {
         };
         for (Instruction& in : block.code) {
             if (is_timer(in.a)) in = {.op = Op::has_rung, .out = in.out, .a = in.a};
-            if (is_timer(in.out))
-                in = {
-                    .op = Op::set_timer, .site = in.site, .out = in.out, .a = in.b ? in.b : pools.number(0), .b = in.c};
+            if (!is_timer(in.out)) continue;
+            const Operand wait = in.b ? in.b : pools.number(0);
+            in = {.op = Op::set_timer, .site = in.site, .out = in.out, .a = wait, .b = in.c};
         }
     }
 }
