@@ -93,26 +93,28 @@ void count_up(std::uint16_t* values, const MaskWord* mask, Id lanes) {
     });
 }
 
+// As many of these as a vector has numbers.
+constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
+constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
+
+// Rounded up, and held between 0 and `most`.
+HWY_INLINE auto to_small(Vector number, std::uint16_t most) {
+    const Vector held = hn::Min(hn::Max(number, hn::Zero(d)), hn::Set(d, most));
+    return hn::DemoteTo(small, hn::DemoteTo(whole, hn::Ceil(held)));
+}
+
 // The vector form of program::narrow.
 void narrow(std::uint16_t* out, const Word* numbers, Id lanes) {
-    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
-    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
-    for (std::size_t at = 0; at < groups_of(lanes) * 8; at += width) {
-        const Vector number = hn::Min(hn::Max(load(numbers + at), hn::Zero(d)), hn::Set(d, program::most_narrow));
-        hn::StoreU(hn::DemoteTo(small, hn::DemoteTo(whole, hn::Ceil(number))), small, out + at);
-    }
+    for (std::size_t at = 0; at < groups_of(lanes) * 8; at += width)
+        hn::StoreU(to_small(load(numbers + at), program::most_narrow), small, out + at);
 }
 
 void widen(Word* out, const std::uint16_t* values, Id lanes) {
-    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
-    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
     for (std::size_t at = 0; at < groups_of(lanes) * 8; at += width)
         store(hn::PromoteTo(d, hn::PromoteTo(whole, hn::LoadU(small, values + at))), out + at);
 }
 
 bool deadlines(std::uint16_t* out, Stream seconds, double rate, std::uint16_t now, Id lanes) {
-    constexpr hn::Rebind<std::int32_t, decltype(d)> whole;
-    constexpr hn::Rebind<std::uint16_t, decltype(d)> small;
     alignas(64) Spare spare;
     Reader in(seconds, spare.data());
     Vector poison = hn::Zero(d);
@@ -120,8 +122,7 @@ bool deadlines(std::uint16_t* out, Stream seconds, double rate, std::uint16_t no
         for (std::size_t lane = 0; lane < 8; lane += width) {
             const Vector ticks = ticks_to_wait(in[lane], hn::Set(d, rate));
             poison = hn::Or(poison, hn::Mul(ticks, hn::Zero(d)));
-            const Vector wait = hn::Min(hn::Max(ticks, hn::Zero(d)), hn::Set(d, program::longest_wait));
-            hn::StoreU(hn::Add(hn::DemoteTo(small, hn::DemoteTo(whole, wait)), hn::Set(small, now)), small, out + lane);
+            hn::StoreU(hn::Add(to_small(ticks, program::longest_wait), hn::Set(small, now)), small, out + lane);
         }
     }
     return !hn::AllTrue(d, hn::Eq(poison, hn::Zero(d)));

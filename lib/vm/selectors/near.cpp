@@ -63,10 +63,14 @@ void Selection::search_near(MaskWord* pending) {
 
 // Entities that were made together have neighbouring rows, so their lanes often need no sorting.
 bool Selection::are_worlds_mingled(std::span<const Id> lanes) const {
-    if (frame_.table->shape().one_a_world) return false;
+    if (lanes.empty() || frame_.table->shape().one_a_world) return false;
     std::size_t changes = 0;
-    for (std::size_t at = 1; at < lanes.size(); ++at)
-        changes += std::size_t{world_of(lanes[at]) != world_of(lanes[at - 1])};
+    Id last = world_of(lanes.front());
+    for (const Id lane : lanes) {
+        const Id world = world_of(lane);
+        changes += std::size_t{world != last};
+        last = world;
+    }
     constexpr std::size_t short_run = 4;
     return changes * short_run > lanes.size();
 }
